@@ -1,0 +1,1 @@
+"""Reference agents for Intrigue, and the means to measure them."""

@@ -1,0 +1,62 @@
+"""`Agent`: what every player is."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from intrigue import Game, IntrigueError, View
+from intrigue_agents.batch import Batch
+
+
+class NoProbabilitiesError(IntrigueError):
+    """The agent only picks actions."""
+
+
+class Agent:
+    """A player of one game. Subclass it and write `act`, `probabilities` or both."""
+
+    needs_history: ClassVar[bool] = True
+    """Whether it reads `view.events()`. Matches run faster when no agent does."""
+    remembers: bool = False
+    """Whether it keeps something between one id's decisions."""
+
+    def __init__(self, game: Game, seed: int | None = None) -> None:
+        self.game = game
+        self.rng = np.random.default_rng(seed)
+        self._seen_by_seat: dict[int, list[Any]] = {}
+
+    def act(self, batch: Batch) -> np.ndarray:
+        """A legal action for each row. By default, a sample from `probabilities`."""
+        return sample(self.probabilities(batch), self.rng)
+
+    def probabilities(self, batch: Batch) -> np.ndarray:
+        """(n, actions): how likely `act` is to pick each action."""
+        raise NoProbabilitiesError(f"The agent {type(self).__name__} gives no probabilities.")
+
+    def choose(self, view: View) -> int:
+        """An action for one seat that is to move."""
+        if not view.action_mask.any():
+            raise IntrigueError(f"Seat {view.seat} is not to move, so it has nothing to choose.")
+        first = self._starts_game(view) if self.remembers else False
+        return int(self.act(Batch.of_views([view], [-1 - view.seat], [first]))[0])
+
+    def _starts_game(self, view: View) -> bool:
+        events, earlier = view.events(), self._seen_by_seat.get(view.seat)
+        self._seen_by_seat[view.seat] = events
+        return earlier is None or len(events) <= len(earlier) or events[: len(earlier)] != earlier
+
+
+def sample(probabilities: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """An index from each row, never one whose probability is 0."""
+    cumulative = np.cumsum(probabilities, axis=1, dtype=np.float64)
+    lots = rng.random((len(cumulative), 1)) * cumulative[:, -1:]
+    return np.argmax(cumulative > lots, axis=1)
+
+
+class RandomAgent(Agent):
+    """Picks among the legal actions evenly."""
+
+    needs_history = False
+
+    def probabilities(self, batch: Batch) -> np.ndarray:
+        return batch.action_mask / batch.action_mask.sum(axis=1, keepdims=True)

@@ -1,0 +1,54 @@
+"""Hidden-information board games for reinforcement learning."""
+
+import importlib as _importlib
+from typing import TYPE_CHECKING, Any
+
+from intrigue._api import env, game_seed, load, vector
+from intrigue.engine import registry as _registry
+from intrigue.engine.registry import variants
+from intrigue.errors import IllegalAction, IntrigueError
+
+if TYPE_CHECKING:
+    from intrigue.engine.game import Game
+    from intrigue.engine.replay import Replay, load_replay
+    from intrigue.engine.state import State
+    from intrigue.engine.stepping import Turn
+    from intrigue.engine.vector import VectorEnv
+    from intrigue.engine.view import View
+
+__version__ = "0.1.0"
+__all__ = [
+    "Game",
+    "IllegalAction",
+    "IntrigueError",
+    "Replay",
+    "State",
+    "Turn",
+    "VectorEnv",
+    "View",
+    "env",
+    "game_seed",
+    "load",
+    "load_replay",
+    "variants",
+    "vector",
+]
+
+_registry.add("kuhn_v0", "intrigue.games.poker.kuhn:RULES")
+
+# These bring in Numba, which is slow to import, so they wait until they are used.
+_LAZY = {
+    "Game": "game",
+    "Replay": "replay",
+    "State": "state",
+    "Turn": "stepping",
+    "VectorEnv": "vector",
+    "View": "view",
+    "load_replay": "replay",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'intrigue' has no attribute {name!r}")
+    return getattr(_importlib.import_module(f"intrigue.engine.{_LAZY[name]}"), name)

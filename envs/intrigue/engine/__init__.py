@@ -1,0 +1,1 @@
+"""The machinery that every game runs on. It knows no game."""

@@ -1,0 +1,172 @@
+"""A game's rules, joined by the engine into a few compiled entry points.
+
+Every game's entry points take the same arguments, integers and addresses, so one batch loop or
+solver serves all games. Each gives 0 only if a rule raised an error.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from intrigue.engine.chance import seed_dice
+from intrigue.engine.choices import verb_and_object, withdraw_all
+from intrigue.engine.events import DECIDED, emit, information_key, only
+from intrigue.engine.jit.kernels import entry_point
+from intrigue.engine.jit.primitives import address_of, at, clear, mix, require, size_of, zero_bytes
+from intrigue.engine.jit.rule import rule
+from intrigue.engine.records import Array, Record, int64, record
+from intrigue.engine.rules import Rules
+from intrigue.engine.table import NOBODY, Dice, Floats
+
+DEAL = -1
+"""In place of an action: start a game, with the seed in the table's dice."""
+SETTLE = -2
+"""In place of an action: only work out the core again, after a resample or an edit."""
+RESAMPLE_STREAM = 1 << 40
+
+
+@record
+class _Word(Record):
+    values: Array = int64(1)
+
+
+@rule
+def _fingerprint(seat: Any) -> int:
+    key = 0
+    for offset in range(0, size_of(seat), 8):
+        key = mix(key, at(_Word, address_of(seat) + offset).values[0])
+    return key
+
+
+def _advance(rules: Rules) -> Callable[..., int]:
+    table_type: Any = rules.table
+    setup_type: Any = rules.setup
+    deal, apply, legal, payoff, side = (
+        rules.deal,
+        rules.apply,
+        rules.legal,
+        rules.payoff,
+        rules.side,
+    )
+
+    @rule
+    def start(table: Any, setup: Any) -> None:
+        seed = table.core.dice.seed
+        notes = table.core.notes
+        clear(table)
+        seed_dice(table.core.dice, seed)
+        table.core.notes = notes
+        table.core.keeps_recent = not setup.recall
+        table.public.players = setup.players
+        for seat in range(setup.players):
+            table.seats[seat].number = table.seats[seat].key = seat
+        deal(table, setup)
+
+    @rule
+    def settle(table: Any, setup: Any) -> None:
+        core, public = table.core, table.public
+        withdraw_all(core.choices, setup)
+        core.player, core.truncated = public.player, public.truncated
+        if public.player == NOBODY:
+            for seat in range(setup.players):
+                core.returns[seat] = payoff(table, setup, seat)
+        else:
+            legal(public, table.seats[public.player], setup, core.choices)
+            require(core.choices.count > 0)
+            core.key = information_key(public, table.seats[public.player])
+
+    @rule
+    def step(table: Any, setup: Any, action: int, skip_forced: int) -> None:
+        while True:
+            if action >= 0:
+                player = table.public.player
+                emit(table, DECIDED, player, secret=(action,), audience=only(player))
+                verb, which = verb_and_object(setup, action)
+                apply(table, setup, verb, which)
+            else:
+                if action == DEAL:
+                    start(table, setup)
+                for seat in range(setup.players):
+                    table.core.sides[seat] = side(table, setup, seat)
+            settle(table, setup)
+            if not skip_forced or table.core.choices.count != 1:
+                return
+            action = table.core.choices.last
+
+    def advance(table: int, setup: int, action: int, skip_forced: int) -> int:
+        step(at(table_type, table), at(setup_type, setup), action, skip_forced)
+        return 1
+
+    return advance
+
+
+def _observe(rules: Rules) -> Callable[..., int]:
+    table_type: Any = rules.table
+    setup_type: Any = rules.setup
+    write, progress = rules.observe, rules.progress
+
+    @rule
+    def look(table: Any, setup: Any, seat: int, observation: int, nearness: int) -> None:
+        if observation != 0:
+            zero_bytes(observation, 4 * setup.observation_size)
+            write(table.public, table.seats[seat], setup, (at(Floats, observation), setup.places))
+        if nearness != 0:
+            at(Floats, nearness).values[0] = progress(table.public, table.seats[seat], setup)
+
+    def observe(table: int, setup: int, seat: int, observation: int, nearness: int) -> int:
+        look(at(table_type, table), at(setup_type, setup), seat, observation, nearness)
+        return 1
+
+    return observe
+
+
+def _resample(rules: Rules) -> Callable[..., int]:
+    table_type: Any = rules.table
+    setup_type: Any = rules.setup
+    make_up = rules.resample
+
+    @rule
+    def fill(table: Any, setup: Any, me: int, seed: int) -> None:
+        seed_dice(table.core.dice, mix(seed, RESAMPLE_STREAM))
+        table.core.keeps_recent = not setup.recall
+        for seat in range(setup.players):
+            table.seats[seat].number = seat
+        make_up(table, setup, me)
+        for seat in range(setup.players):
+            if seat != me:
+                table.seats[seat].key = _fingerprint(table.seats[seat])
+
+    def resample(table: int, setup: int, me: int, seed: int) -> int:
+        fill(at(table_type, table), at(setup_type, setup), me, seed)
+        return 1
+
+    return resample
+
+
+@functools.cache
+def compiled_entry(rules: Rules, name: str, interpreted: bool) -> int:
+    """The address of `advance`, `observe` or `resample`."""
+    function = {"advance": _advance, "observe": _observe, "resample": _resample}[name](rules)
+    return entry_point(function, f"{rules.name}_{name}", [rules.table, rules.apply], interpreted)
+
+
+@functools.cache
+def compiled_policy(rules: Rules, choose: Callable[..., int], interpreted: bool = False) -> int:
+    """The address of a compiled player, for `native.choose`.
+
+    `choose(public, seat, setup, choices, dice)` is a rule that gives the mover's action. Like an
+    observation, it gets the view and nothing else.
+    """
+    table_type: Any = rules.table
+    setup_type: Any = rules.setup
+
+    @rule
+    def decide(table: Any, setup: Any, dice: Dice) -> int:
+        seat = table.seats[table.public.player]
+        return choose(table.public, seat, setup, table.core.choices, dice)
+
+    def policy(table: int, setup: int, dice: int) -> int:
+        return 1 + decide(at(table_type, table), at(setup_type, setup), at(Dice, dice))
+
+    name = f"{rules.name}_{choose.__module__.replace('.', '_')}_{choose.__name__}"
+    return entry_point(policy, name, [rules.table, rules.apply, choose], interpreted)

@@ -1,0 +1,218 @@
+"""`Game`: one game with its options settled."""
+
+import ctypes
+import functools
+import secrets
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from intrigue.engine import native, registry
+from intrigue.engine.chance import MAX_SEED, begin_outcomes, next_outcome
+from intrigue.engine.editions import declared_options, make_edition, spec_of
+from intrigue.engine.entries import DEAL, compiled_entry
+from intrigue.engine.files import DataFile
+from intrigue.engine.history import History, Step
+from intrigue.engine.jit.primitives import callable_at
+from intrigue.engine.layout import lay_out_actions, lay_out_observation
+from intrigue.engine.options import read_options, split_spec, whole_number
+from intrigue.engine.rules import Rules
+from intrigue.engine.state import State
+from intrigue.engine.table import MAX_DRAWS, Notes
+from intrigue.errors import IntrigueError
+
+MAX_OUTCOMES = 100_000
+
+
+def checked_seed(seed: Any) -> int:
+    """A seed that the user gave, or a fresh one for None."""
+    return secrets.randbits(63) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+
+
+class Game:
+    """A game and its options. Get one from `intrigue.load`."""
+
+    name: str
+    spec: str
+    """The name and the options that are not the default, as `intrigue.load` takes them."""
+    options: Mapping[str, Any]
+    num_players: int
+    action_names: tuple[str, ...]
+    observation_size: int
+
+    def __init__(
+        self,
+        rules: Rules,
+        options: Mapping[str, Any],
+        stored: Mapping[str, DataFile] | None = None,
+        interpreted: bool = False,
+    ) -> None:
+        self._rules = rules
+        self._given = read_options(declared_options(rules), options, rules.name)
+        self._interpreted = interpreted
+        self._edition = edition = make_edition(rules, self._given, stored or {})
+        self._spans = lay_out_observation(rules, edition)
+        self._event_kinds = tuple(rules.events)
+        self._setup_address = ctypes.addressof(edition.setup)
+        self.name = rules.name
+        self.spec = spec_of(rules, self._given, edition)
+        self.options = MappingProxyType(
+            {
+                name: None if name in edition.files and name not in self._given else value
+                for name, value in edition.options.items()
+            }
+        )
+        self.num_players = edition.setup.players
+        self.action_names = lay_out_actions(rules, edition)
+        self.observation_size = edition.setup.observation_size
+        self._action_numbers = {name: number for number, name in enumerate(self.action_names)}
+        self._skip_forced = int(edition.setup.skip_forced)
+
+    def new_state(self, seed: int | None = None) -> State:
+        """Deal a game. The same seed and actions always give the same game."""
+        seed = checked_seed(seed)
+        table: Any = self._rules.table()
+        table.core.dice.seed = seed
+        self._advance(table, DEAL, self._skip_forced)
+        return State(self, table, Step(seed, DEAL))
+
+    def initial_states(self) -> list[tuple[float, State]]:
+        """Every deal with its probability, for games that have at most 100,000."""
+        return list(self._outcomes(self._rules.table(), 0, DEAL))
+
+    def pieces(self, observation: np.ndarray) -> dict[str, np.ndarray]:
+        """An observation, or a batch of them, as named and shaped arrays that share its memory."""
+        observation = np.asarray(observation)
+        if observation.shape[-1:] != (self.observation_size,):
+            raise IntrigueError(
+                f"An observation of {self.spec} has {self.observation_size} values, "
+                f"but this has the shape {observation.shape}."
+            )
+        batch = observation.shape[:-1]
+        return {
+            name: observation[..., span.start : span.stop].reshape(*batch, *span.shape)
+            for name, span in self._spans.items()
+        }
+
+    def rules_text(self) -> str:
+        """The rules of this variant, for a player."""
+        return self._rules.rules_text(self._edition)
+
+    @property
+    def data_hashes(self) -> dict[str, str]:
+        """A hash of each board, card set or scenario in use, by its option's name."""
+        return {name: file.digest for name, file in self._edition.files.items()}
+
+    def __repr__(self) -> str:
+        return f"intrigue.load({self.spec!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.name, self._given, self._edition.files, self._interpreted)
+
+    def __deepcopy__(self, memo: Any) -> "Game":
+        return self
+
+    @functools.cached_property
+    def _machine(self) -> native.Machine:
+        table: Any = self._rules.table
+        seats = dict(table.declared)["seats"]
+        if [name for name, _ in table.declared] != ["core", "public", "seats", "hidden"]:
+            raise TypeError("A table's fields must be public, seats and hidden, in that order.")
+        return native.Machine(
+            advance=compiled_entry(self._rules, "advance", self._interpreted),
+            observe=compiled_entry(self._rules, "observe", self._interpreted),
+            setup=self._setup_address,
+            players=self.num_players,
+            skip_forced=self._skip_forced,
+            table_size=ctypes.sizeof(table),
+            public_start=table.public.offset,
+            seats_start=table.seats.offset,
+            seat_size=ctypes.sizeof(seats._type_),
+        )
+
+    @functools.cached_property
+    def _resampler(self) -> int:
+        return compiled_entry(self._rules, "resample", self._interpreted)
+
+    @functools.cached_property
+    def _advance_entry(self) -> Any:
+        return callable_at(self._machine.advance, 4)
+
+    @functools.cached_property
+    def _observe_entry(self) -> Any:
+        return callable_at(self._machine.observe, 5)
+
+    def _new_tables(self, count: int) -> np.ndarray:
+        """Room for some tables, one to a row."""
+        return np.zeros((count, ctypes.sizeof(self._rules.table) // 8), np.int64).view(np.uint8)
+
+    def _advance(self, table: Any, action: int, skip_forced: int, notes: int = 0) -> None:
+        if notes:
+            table.core.notes = notes
+        if not self._advance_entry(
+            ctypes.addressof(table), self._setup_address, action, skip_forced
+        ):
+            raise RuntimeError(native.FAULT)
+        if notes:
+            table.core.notes = 0
+
+    def _observation(self, table: Any, seat: int) -> np.ndarray:
+        observation = np.empty(self.observation_size, np.float32)
+        target = ctypes.addressof(ctypes.c_char.from_buffer(observation.data))
+        if not self._observe_entry(ctypes.addressof(table), self._setup_address, seat, target, 0):
+            raise RuntimeError(native.FAULT)
+        return observation
+
+    def _mask(self, table: Any, seat: int) -> np.ndarray:
+        core = table.core
+        if core.player != seat:
+            return np.zeros(len(self.action_names), np.int8)
+        bits = np.frombuffer(core.choices.bits, np.uint8)
+        return np.unpackbits(bits, count=len(self.action_names), bitorder="little").view(np.int8)
+
+    def _secrets(self, tables: Any) -> dict[str, np.ndarray]:
+        rows = np.frombuffer(tables, self._table_dtype)
+        return {name: np.array(v) for name, v in self._rules.secrets(rows, self._edition).items()}
+
+    @functools.cached_property
+    def _table_dtype(self) -> np.dtype[Any]:
+        return np.dtype(self._rules.table)
+
+    def _outcomes(
+        self, source: Any, before: History | int, action: int
+    ) -> Iterator[tuple[float, State]]:
+        notes = Notes()
+        begin_outcomes(notes)
+        for count in range(MAX_OUTCOMES):
+            table = source.copy()
+            self._advance(table, action, self._skip_forced, ctypes.addressof(notes))
+            if notes.drawn > MAX_DRAWS or (count == 0 and notes.probability < 1e-12):
+                break
+            step = Step(before, action, tuple(notes.tape[: notes.drawn]))
+            yield notes.probability, State(self, table, step)
+            if not next_outcome(notes):
+                return
+        raise IntrigueError(
+            f"This step of {self.spec} has too many outcomes to list (the limit is "
+            f"{MAX_OUTCOMES:,}). Sample it with seeds, or use a scenario."
+        )
+
+
+def _restored(
+    name: str, given: Mapping[str, Any], files: Mapping[str, DataFile], interpreted: bool
+) -> Game:
+    return Game(registry.rules_named(name), given, files, interpreted)
+
+
+def load(game: "str | Game", **options: Any) -> Game:
+    """Load a game by its name or spec. Keyword options override those in the spec."""
+    if isinstance(game, Game):
+        if not options:
+            return game
+        kept = {} if "scenario" in options else game._edition.files
+        stored = {name: file for name, file in kept.items() if name not in options}
+        return Game(game._rules, game._given | options, stored, game._interpreted)
+    name, in_spec = split_spec(game)
+    return Game(registry.rules_named(name), in_spec | options)

@@ -1,0 +1,1 @@
+"""How plain Python rules become machine code."""

@@ -1,0 +1,54 @@
+"""From a game's declarations and axes to action names and the places of observation pieces."""
+
+import math
+from dataclasses import dataclass
+
+from intrigue.engine.rules import Edition, Rules
+from intrigue.engine.table import MAX_ACTIONS, MAX_OBSERVATION
+from intrigue.errors import IntrigueError
+
+
+@dataclass(frozen=True)
+class Span:
+    """Where one piece lies in the observation."""
+
+    start: int
+    shape: tuple[int, ...]
+
+    @property
+    def stop(self) -> int:
+        return self.start + math.prod(self.shape)
+
+
+def lay_out_actions(rules: Rules, edition: Edition) -> tuple[str, ...]:
+    """Name every action, and write their numbering into the set-up."""
+    by_verb = [
+        [f"{verb.label}:{name}" for name in edition.axes[verb.axis]] if verb.axis else [verb.label]
+        for verb in rules.verbs
+    ]
+    names = tuple(name for group in by_verb for name in group)
+    if len(names) > MAX_ACTIONS:
+        raise IntrigueError(f"The game has {len(names)} actions; the limit is {MAX_ACTIONS}.")
+    setup = edition.setup
+    for verb, group in enumerate(by_verb):
+        first = setup.first_action[verb]
+        setup.first_action[verb + 1] = first + len(group)
+        setup.verb[first : first + len(group)] = [verb] * len(group)
+    setup.action_count = len(names)
+    return names
+
+
+def lay_out_observation(rules: Rules, edition: Edition) -> dict[str, Span]:
+    """Place every piece, and write the places into the set-up."""
+    spans = {}
+    size = 0
+    for piece in rules.pieces:
+        shape = tuple(len(edition.axes[d]) if isinstance(d, str) else d for d in piece.shape)
+        spans[piece.name.lower()] = Span(size, shape)
+        edition.setup.places[piece].start = size
+        edition.setup.places[piece].shape[:] = (*shape, 1, 1, 1)[:3]
+        size += math.prod(shape)
+    if size > MAX_OBSERVATION:
+        raise IntrigueError(f"The observation has {size} values; the limit is {MAX_OBSERVATION}.")
+    edition.setup.observation_size = size
+    return spans

@@ -1,0 +1,85 @@
+"""Named constants, and the declarations of a game's actions, observation pieces and events.
+
+An *axis* is a named list of names, such as `rooms`, that a game supplies for its options.
+The declarations refer to axes, so offsets, spaces, text and the docs all follow from one place.
+"""
+
+import enum
+from collections.abc import Mapping
+from typing import Any, Self
+
+
+class NamesClass(enum.EnumType):
+    """The type of `Names` classes, by which the compiler knows them."""
+
+
+class Names(enum.IntEnum, metaclass=NamesClass):
+    """An enumeration whose members are plain integers in compiled code. `auto()` starts at 0."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> int:
+        return last_values[-1] + 1 if last_values else 0
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    @classmethod
+    def labels(cls) -> tuple[str, ...]:
+        return tuple(member.label for member in cls)
+
+
+class _Declared(Names):
+    """Members are numbered in order; what stands after the `=` goes to `__init__`."""
+
+    def __new__(cls, *declaration: Any) -> Self:
+        member = int.__new__(cls, len(cls.__members__))
+        member._value_ = len(cls.__members__)
+        return member
+
+
+class Verbs(_Declared):
+    """A game's actions: `GO = "rooms", "walk to the {}"`, or `PASS = None, "pass"`.
+
+    The actions are named `go:lobby`, `go:vault`, … and `pass`.
+    """
+
+    def __init__(self, axis: str | None, words: str) -> None:
+        self.axis = axis
+        self.words = words
+
+
+class Pieces(_Declared):
+    """A game's observation: `ROOM = ("seats", "rooms"), "where each pawn stands"`.
+
+    A shape has up to three dimensions, each an axis or a length.
+    """
+
+    def __init__(self, shape: tuple[str | int, ...], meaning: str) -> None:
+        self.shape = shape
+        self.meaning = meaning
+
+
+Fields = Mapping[str, Any]
+
+
+class Events(_Declared):
+    """A game's events: a sentence, its public fields, then the secret half and its fields.
+
+        STOLE = "{actor} robs {target}", None, " of the {item}", {"item": "items"}
+
+    There are up to three fields of each sort. A field's type is an axis (a negative value reads
+    as `None`), `int` or `bool`. An empty sentence keeps the event out of the text.
+    """
+
+    def __init__(
+        self,
+        sentence: str,
+        public: Fields | None = None,
+        secret_sentence: str = "",
+        secret: Fields | None = None,
+    ) -> None:
+        self.sentence = sentence
+        self.public = dict(public or {})
+        self.secret_sentence = secret_sentence
+        self.secret = dict(secret or {})

@@ -1,0 +1,68 @@
+"""Events as JSON-ready dicts, and as sentences."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from intrigue.engine.events import DECIDED
+from intrigue.engine.history import RawEvent
+
+if TYPE_CHECKING:
+    from intrigue.engine.game import Game
+
+Event = dict[str, Any]
+
+
+def _named(game: "Game", fields: Mapping[str, Any], values: tuple[int, ...]) -> Event:
+    axes = game._edition.axes
+    return {
+        name: (axes[sort][value] if value >= 0 else None) if isinstance(sort, str) else sort(value)
+        for (name, sort), value in zip(fields.items(), values, strict=False)
+    }
+
+
+def as_dict(game: "Game", raw: RawEvent, seat: int | None) -> Event:
+    """An event as `seat` saw it. The referee, None, sees every secret and who else saw it."""
+    sees = seat is None or raw.audience >> seat & 1
+    actor = raw.actor if raw.actor >= 0 else None
+    if raw.kind == DECIDED:
+        action = {"action": game.action_names[raw.secret[0]]} if sees else {}
+        return {"kind": "decided", "actor": actor, **action}
+    kind = game._event_kinds[raw.kind]
+    event: Event = {"kind": kind.label, "actor": actor}
+    if raw.target >= 0:
+        event["target"] = raw.target
+    event |= _named(game, kind.public, raw.public)
+    if sees:
+        event |= _named(game, kind.secret, raw.secret)
+    if seat is None and kind.secret:
+        event["audience"] = [s for s in range(game.num_players) if raw.audience >> s & 1]
+    return event
+
+
+class _Word:
+    """A field in a sentence. `{field:this|that}` chooses by the field's truth."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __format__(self, choice: str) -> str:
+        if "|" in choice:
+            return choice.split("|")[0 if self.value else 1]
+        return "nothing" if self.value is None else format(self.value, choice)
+
+
+def sentences(game: "Game", events: Iterable[Event]) -> list[str]:
+    """The events that have words, in words."""
+    kinds = {kind.label: kind for kind in game._event_kinds}
+    told = []
+    for event in events:
+        kind = kinds.get(event["kind"])
+        if kind is None or not kind.sentence:
+            continue
+        words = {name: _Word(value) for name, value in event.items()}
+        for role in ("actor", "target"):
+            words[role] = _Word("nobody" if event.get(role) is None else f"player {event[role]}")
+        seen = bool(kind.secret) and all(name in event for name in kind.secret)
+        text = (kind.sentence + (kind.secret_sentence if seen else "")).format_map(words)
+        told.append(f"{text[0].upper()}{text[1:]}.")
+    return told

@@ -1,0 +1,109 @@
+"""Options, and specs: a game's name and options as one string, `name:key=value,key=value`."""
+
+import operator
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from intrigue.errors import IntrigueError, unknown
+
+_TRUTH = {"true": True, "on": True, "yes": True, "1": True}
+_TRUTH |= {"false": False, "off": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option. A default of None leaves the choice to the game's `configure`."""
+
+    name: str
+    default: Any
+    meaning: str
+    values: Sequence[Any] | type[bool] | type[Path]
+    """A `range`, some names, `bool`, or `Path` for a file. A file's default is a built-in one."""
+
+    def read(self, value: Any) -> Any:
+        """The checked value, from a Python value or from text."""
+        if self.values is Path:
+            if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+                raise IntrigueError(f"{self.name} must be a file's path, not {value!r}.")
+            return os.fspath(value)
+        text = str(value).strip().lower()
+        if self.values is bool:
+            if text not in _TRUTH:
+                raise IntrigueError(f"{self.name} must be true or false, not {value!r}.")
+            return _TRUTH[text]
+        if isinstance(self.values, range):
+            if not (re.fullmatch(r"[0-9]{1,18}", text) and int(text) in self.values):
+                raise IntrigueError(f"{self.name} must be {self.allowed}, not {value!r}.")
+            return int(text)
+        assert isinstance(self.values, Sequence)
+        if text.replace("_", "-") not in self.values:
+            raise IntrigueError(unknown(self.name, value, self.values))
+        return text.replace("_", "-")
+
+    @property
+    def allowed(self) -> str:
+        if isinstance(self.values, range):
+            low, high = self.values[0], self.values[-1]
+            return str(low) if low == high else f"{low} {'or' if high == low + 1 else 'to'} {high}"
+        if isinstance(self.values, Sequence):
+            return ", ".join(self.values)
+        return "true or false" if self.values is bool else "a file"
+
+
+COMMON_OPTIONS = (
+    Option("recall", True, "the observation holds what the seat has learned", bool),
+    Option("skip_forced", True, "the engine plays decisions that have one legal action", bool),
+    Option("scenario", None, "a small starting position: a built-in one's name, or a file", Path),
+)
+
+
+def read_options(declared: Sequence[Option], given: Mapping[str, Any], game: str) -> dict[str, Any]:
+    """Check the given options. One that is None counts as not given."""
+    by_name = {option.name: option for option in declared}
+    checked = {}
+    for key, value in given.items():
+        name = key.strip().lower().replace("-", "_")
+        if name not in by_name:
+            raise IntrigueError(unknown(f"option of {game}", key, by_name))
+        if value is not None:
+            checked[name] = by_name[name].read(value)
+    return checked
+
+
+def split_spec(spec: str) -> tuple[str, dict[str, str]]:
+    """A spec's name and options. A comma belongs to a value unless `key=` follows it."""
+    if not isinstance(spec, str):
+        raise IntrigueError(f"A spec is a string such as 'name:key=value', not {spec!r}.")
+    name, _, rest = spec.strip().partition(":")
+    options: dict[str, str] = {}
+    for part in re.split(r",(?=\s*[\w-]+\s*=)", rest) if rest.strip() else []:
+        key, equals, value = (each.strip() for each in part.partition("="))
+        if not equals:
+            raise IntrigueError(f"In {spec[:200]!r}, write the option {key[:80]!r} as key=value.")
+        if key in options:
+            raise IntrigueError(f"In {spec[:200]!r}, the option {key[:80]!r} is given twice.")
+        options[key] = value
+    return name.strip(), options
+
+
+def join_spec(name: str, options: Mapping[str, Any]) -> str:
+    parts = [
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in options.items()
+    ]
+    return f"{name}:{','.join(parts)}" if parts else name
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    """Check an argument that must be an integer within bounds."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = least - 1
+    if isinstance(value, bool) or not least <= number <= most:
+        raise IntrigueError(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
+    return number

@@ -1,0 +1,110 @@
+"""Replays: a game as JSON, whole or in progress."""
+
+import json
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from intrigue.engine import registry
+from intrigue.engine.files import DataFile, read_bytes, replacing
+from intrigue.engine.history import Origin, steps_of
+from intrigue.engine.narration import Event
+from intrigue.engine.options import split_spec
+from intrigue.errors import IllegalAction, IntrigueError
+
+if TYPE_CHECKING:
+    from intrigue.engine.state import State
+
+FORMAT = "intrigue-replay"
+VERSION = 1
+MAX_REPLAY_BYTES = 100_000_000
+_FIELDS = {
+    "spec": str,
+    "seed": int,
+    "actions": list,
+    "events": list,
+    "returns": list,
+    "files": dict,
+}
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A recorded game. Its events and returns can be read even if the rules have changed since."""
+
+    spec: str
+    seed: int
+    actions: list[str]
+    events: list[Event]
+    returns: list[float]
+    files: dict[str, str]
+    """The text of each custom board, card set or scenario, by its option's name."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        content = {"format": FORMAT, "version": VERSION} | {f: getattr(self, f) for f in _FIELDS}
+        with replacing(path) as temporary:
+            temporary.write_text(json.dumps(content) + "\n", encoding="utf-8")
+
+    def states(self) -> list["State"]:
+        """The position after the deal and after each action. The last can be played on."""
+        from intrigue.engine.game import Game
+
+        name, options = split_spec(self.spec)
+        stored = {key: DataFile(options.get(key, key), text) for key, text in self.files.items()}
+        states = [Game(registry.rules_named(name), options, stored).new_state(self.seed)]
+        try:
+            for action in self.actions:
+                states.append(states[-1].clone())
+                states[-1].apply(action)
+        except IllegalAction as error:
+            raise _diverges(f"at action {len(states) - 1}: {error}") from None
+        if states[-1].events() != self.events:
+            raise _diverges("in its events.")
+        return states
+
+
+def _diverges(where: str) -> IntrigueError:
+    return IntrigueError(
+        f"The replay differs from today's rules {where} It was edited, or a rule was corrected "
+        "since; its `events` and `returns` still tell what happened."
+    )
+
+
+def record_replay(state: "State") -> Replay:
+    game = state.game
+    seed, steps = steps_of(state._history)
+    if isinstance(seed, Origin) or any(step.tape is not None for step in steps):
+        raise IntrigueError(
+            "Only a game played from a seed has a replay. This one comes from a resample, "
+            "from listed outcomes, or from a batch made without history=True."
+        )
+    actions = [game.action_names[step.action] for step in steps[1:]]
+    files = {name: file.text for name, file in game._edition.files.items() if not file.built_in}
+    return Replay(game.spec, seed, actions, state.events(), state.returns(), files)
+
+
+def _is_whole(content: dict[str, Any]) -> bool:
+    return (
+        all(type(content.get(name)) is sort for name, sort in _FIELDS.items())
+        and all(isinstance(each, str) for each in [*content["actions"], *content["files"].values()])
+        and all(isinstance(each, dict) for each in content["events"])
+    )
+
+
+def load_replay(path: str | os.PathLike[str]) -> Replay:
+    """Read a replay that `Replay.save` wrote."""
+    raw = read_bytes(path, MAX_REPLAY_BYTES)
+    try:
+        content = json.loads(raw)
+    except (ValueError, RecursionError):
+        if FORMAT.encode() in raw[:100]:
+            raise IntrigueError(f"{path}: this replay is cut off or damaged.") from None
+        content = None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise IntrigueError(f"{path}: not an Intrigue replay.")
+    version = content.get("version")
+    if type(version) is int and version > VERSION:
+        raise IntrigueError(f"{path}: this replay is from a newer Intrigue. Upgrade to open it.")
+    if version != VERSION or not _is_whole(content):
+        raise IntrigueError(f"{path}: this replay is damaged: a field is missing or malformed.")
+    return Replay(**{name: content[name] for name in _FIELDS})

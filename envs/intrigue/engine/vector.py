@@ -1,0 +1,180 @@
+"""`VectorEnv`: many tables of one game, stepped in one compiled call."""
+
+import itertools
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from intrigue.engine import stepping
+from intrigue.engine.actions import refusal
+from intrigue.engine.chance import MAX_SEED, game_seed
+from intrigue.engine.entries import DEAL
+from intrigue.engine.game import Game, checked_seed
+from intrigue.engine.history import History, Origin, Step
+from intrigue.engine.options import whole_number
+from intrigue.engine.state import State
+from intrigue.engine.stepping import Schedule, Turn
+from intrigue.errors import IllegalAction, IntrigueError
+
+MAX_TABLES = 1_000_000
+MAX_THREADS = 256
+
+
+class VectorEnv:
+    """A batch of tables. Get one from `intrigue.vector`.
+
+    `reset` and `step` return the same `Turn` and overwrite its arrays: copy what you keep.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        num_envs: int,
+        seed: int | None = None,
+        threads: int = 1,
+        history: bool = False,
+        restart: bool = True,
+    ) -> None:
+        self.game = game
+        self.num_envs = count = whole_number("num_envs", num_envs, 1, MAX_TABLES)
+        self._threads = min(whole_number("threads", threads, 1, MAX_THREADS), count)
+        self._restart = bool(restart)
+        self._histories: list[History] | None = [] if history else None
+        self._tables = game._new_tables(count)
+        self._seed = checked_seed(seed)
+        self._schedule = Schedule(
+            roots=np.full(count, self._seed, np.int64),
+            places=np.arange(count, dtype=np.int64),
+            games=np.full(count, -1, np.int64),
+            seeds=np.zeros(count, np.int64),
+        )
+        self._turn = Turn(
+            player=np.zeros(count, np.int64),
+            observation=np.zeros((count, game.observation_size), np.float32),
+            action_mask=np.zeros((count, len(game.action_names)), np.int8),
+            information_key=np.zeros(count, np.uint64),
+            progress=np.zeros(count, np.float32),
+            rewards=np.zeros((count, game.num_players), np.float32),
+            terminated=np.zeros(count, np.bool_),
+            truncated=np.zeros(count, np.bool_),
+        )
+        self._dice = np.array([[game_seed(self._seed, -1, 0), 0]], np.int64)
+        self._pool: tuple[int, ThreadPoolExecutor] | None = None
+
+    def reset(self, seeds: Sequence[int] | np.ndarray | None = None) -> Turn:
+        """Start every table's next game, or the games `new_state(seeds[k])`.
+
+        After those, game j of table k has the seed `game_seed(seeds[k], 0, j)`.
+        """
+        schedule = self._schedule
+        if seeds is None:
+            stepping.plan_next_games(schedule)
+        else:
+            if np.ndim(seeds) != 1 or len(seeds) != self.num_envs:
+                raise IntrigueError(f"seeds must hold one seed for each of {self.num_envs} tables.")
+            checked = [whole_number("A seed", seed, 0, MAX_SEED) for seed in seeds]
+            schedule.seeds[:] = schedule.roots[:] = checked
+            schedule.places[:] = schedule.games[:] = 0
+        self._run(np.zeros(self.num_envs, np.int64), deal=True)
+        if self._histories is not None:
+            self._histories = [Step(seed, DEAL) for seed in schedule.seeds.tolist()]
+        return self._turn
+
+    def step(self, actions: Sequence[int] | np.ndarray) -> Turn:
+        """Play one action at every table. If one is illegal, no table moves."""
+        self._require_reset()
+        given = np.asarray(actions)
+        if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
+            raise IllegalAction(
+                f"actions must be {self.num_envs} integers, one for each table, "
+                f"not {given.dtype} in the shape {given.shape}."
+            )
+        chosen = np.array(given, np.int64)
+        k = stepping.first_illegal(self._tables, chosen)
+        if k >= 0:
+            raise refusal(self.game, self._table(k), int(given[k]), f"Table {k}: ")
+        if self._histories is None:
+            self._run(chosen, deal=False)
+        else:
+            self._step_with_history(chosen, self._histories)
+        return self._turn
+
+    def random_actions(self) -> np.ndarray:
+        """A legal action for every table, each equally likely, from a generator of its own."""
+        self._require_reset()
+        actions = np.empty(self.num_envs, np.int64)
+        stepping.pick_at_random(self._tables, self._dice, actions)
+        return actions
+
+    def state(self, k: int) -> State:
+        """A copy of table k. Its events start here, unless the batch has `history=True`."""
+        self._require_reset()
+        table = self._table(whole_number("The table", k, 0, self.num_envs - 1))
+        history = self._histories[k] if self._histories else Origin(bytes(table))
+        return State(self.game, table, history)
+
+    def secrets(self) -> dict[str, np.ndarray]:
+        """`State.secrets` of every table, stacked."""
+        self._require_reset()
+        return self.game._secrets(self._tables)
+
+    def sides(self) -> np.ndarray:
+        """`State.sides` of every table: (n, players)."""
+        self._require_reset()
+        tables = np.frombuffer(self._tables, self.game._table_dtype)
+        return np.array(tables["core"]["sides"][:, : self.game.num_players], np.int64)
+
+    def __getstate__(self) -> dict[str, Any]:
+        histories: Any = self._histories
+        histories = histories and [self.state(k) for k in range(self.num_envs)]
+        return vars(self) | {"_pool": None, "_histories": histories}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._histories = saved["_histories"] and [state._history for state in saved["_histories"]]
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        """All that changes in play. Writing saved copies back into these resumes the batch."""
+        changing = {"tables": self._tables, "dice": self._dice}
+        return changing | self._schedule._asdict() | self._turn._asdict()
+
+    def _views(self, which: np.ndarray) -> np.ndarray:
+        """Some tables as their movers know them, one to a row, for compiled agents."""
+        views = self.game._new_tables(len(which))
+        stepping.copy_views(self.game._machine, self._tables, np.array(which, np.int64), views)
+        return views
+
+    def _table(self, k: int) -> Any:
+        return self.game._rules.table.from_buffer_copy(self._tables[k])
+
+    def _require_reset(self) -> None:
+        if self._schedule.games[0] < 0:
+            raise IntrigueError("Call reset() first.")
+
+    def _step_with_history(self, actions: np.ndarray, histories: list[History]) -> None:
+        playing = np.flatnonzero(self._turn.player >= 0).tolist()
+        self._run(actions, deal=False)
+        restarted = (self._turn.terminated | self._turn.truncated) & self._restart
+        for k in playing:
+            if restarted[k]:
+                histories[k] = Step(int(self._schedule.seeds[k]), DEAL)
+            else:
+                histories[k] = Step(histories[k], int(actions[k]))
+
+    def _run(self, actions: np.ndarray, deal: bool) -> None:
+        machine, count, threads = self.game._machine, self.num_envs, self._threads
+        common = (machine, self._tables, actions, self._turn, self._schedule, deal, self._restart)
+        if threads > 1 and (self._pool is None or self._pool[0] != os.getpid()):
+            self._pool = os.getpid(), ThreadPoolExecutor(threads - 1)  # threads die in a fork
+        bounds = [count * part // threads for part in range(threads + 1)]
+        others = [
+            self._pool[1].submit(stepping.step_tables.compiled, *common, first, stop)
+            for first, stop in itertools.pairwise(bounds[1:])
+            if self._pool
+        ]
+        stepping.step_tables(*common, 0, bounds[1])
+        for other in others:
+            other.result()

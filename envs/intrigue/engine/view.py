@@ -1,0 +1,119 @@
+"""`View`: a position as one seat knows it."""
+
+import ctypes
+import functools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from intrigue.engine import native
+from intrigue.engine.actions import action_number
+from intrigue.engine.choices import verb_and_object
+from intrigue.engine.events import information_key
+from intrigue.engine.history import Origin, RawEvent
+from intrigue.engine.narration import Event, as_dict, sentences
+from intrigue.engine.table import RECENT_EVENTS
+from intrigue.errors import IntrigueError, unknown
+
+if TYPE_CHECKING:
+    from intrigue.engine.game import Game
+    from intrigue.engine.state import State
+
+_EVENTS_DESCRIBED = 12
+
+
+class View:
+    """All that one seat may know. It holds a copy of the table with everything else wiped."""
+
+    def __init__(
+        self, game: "Game", table: Any, seat: int, events: Callable[[], Sequence[RawEvent]]
+    ) -> None:
+        native.keep_view(game._machine, ctypes.addressof(table), seat)
+        self.game = game
+        self.seat = seat
+        self._table = table
+        self._all_events = events
+
+    @property
+    def observation(self) -> np.ndarray:
+        """float32 in [0, 1]. `game.pieces` names its parts."""
+        return self.game._observation(self._table, self.seat)
+
+    @property
+    def action_mask(self) -> np.ndarray:
+        """int8: 1 for each legal action, and all zeros unless this seat is to move."""
+        return self.game._mask(self._table, self.seat)
+
+    @property
+    def information_key(self) -> int:
+        """An unsigned 64-bit hash of the events as this seat saw them."""
+        return information_key(self._table.public, self._table.seats[self.seat]) % 2**64
+
+    @property
+    def progress(self) -> float:
+        """How near a win this seat looks, from 0 to 1."""
+        result = ctypes.c_float()
+        table = ctypes.addressof(self._table)
+        native.observe(self.game._machine, table, self.seat, 0, ctypes.addressof(result))
+        return result.value
+
+    def events(self) -> list[Event]:
+        """The events as this seat saw them, its own decisions among them."""
+        return [as_dict(self.game, raw, self.seat) for raw in self._all_events()]
+
+    def transcript(self) -> str:
+        """The game so far in sentences, as this seat saw it."""
+        return "\n".join(sentences(self.game, self.events()))
+
+    def describe(self) -> str:
+        """The position in words, and the latest events."""
+        game, table = self.game, self._table
+        position = game._rules.describe(table.public, table.seats[self.seat], game._edition)
+        most = _EVENTS_DESCRIBED if game.options["recall"] else RECENT_EVENTS
+        latest = sentences(game, self.events())[-most:]
+        return (
+            "\n".join([position, "Latest events:", *(f"  {s}" for s in latest)])
+            if latest
+            else position
+        )
+
+    def action_label(self, action: int | str) -> str:
+        """An action in plain words."""
+        game, table = self.game, self._table
+        number = action_number(game, action)
+        if number < 0:
+            raise IntrigueError(unknown("action", action, game.action_names))
+        verb, which = verb_and_object(game._edition.setup, number)
+        label = game._rules.label
+        words = label and label(table.public, table.seats[self.seat], game._edition, verb, which)
+        name = game.action_names[number].partition(":")[2]
+        return words or list(game._rules.verbs)[verb].words.format(name)
+
+    def resample(self, seed: int | None = None) -> "State":
+        """A position that this seat can't tell from the real one.
+
+        It fits all that the seat knows for certain, but it is no posterior: it ignores what
+        the others' choices hint at.
+        """
+        from intrigue.engine.game import checked_seed
+        from intrigue.engine.state import State
+
+        game, table = self.game, self._table.copy()
+        address = ctypes.addressof(table)
+        native.resample(game._machine, game._resampler, address, self.seat, checked_seed(seed))
+        return State(game, table, Origin(bytes(table), self._seen))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.game, bytes(self._table), self.seat, self._seen())
+
+    def __repr__(self) -> str:
+        return f"<View of {self.game.spec} from seat {self.seat}>"
+
+    def _seen(self) -> list[RawEvent]:
+        return [raw.as_seen_by(self.seat) for raw in self._all_events()]
+
+
+def _restored(game: "Game", table: bytes, seat: int, events: list[RawEvent]) -> View:
+    restored = game._rules.table.from_buffer_copy(table)
+    return View(game, restored, seat, functools.partial(tuple, events))

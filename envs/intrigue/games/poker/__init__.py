@@ -1,0 +1,1 @@
+"""Small poker games whose solutions are known, to calibrate solvers against."""
