@@ -33,7 +33,7 @@ class Record(_Structure):
         return type(self).from_buffer_copy(self)
 
     if TYPE_CHECKING:
-        __getattr__: ClassVar[None]  # type: ignore[assignment]  # catches misspelt fields
+        __getattr__: ClassVar[None]  # type: ignore  # catches misspelt fields
 
 
 R = TypeVar("R", bound=Record)
