@@ -1,1 +1,39 @@
 """Reference agents for Intrigue, and the means to measure them."""
+
+import importlib as _importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from intrigue_agents.agent import Agent
+    from intrigue_agents.arena.matches import match, play
+    from intrigue_agents.batch import Batch
+    from intrigue_agents.loading import load
+
+__all__ = [
+    "Agent",
+    "Batch",
+    "load",
+    "match",
+    "play",
+]
+
+# Each name's module is imported when the name is first used, so that commands start quickly.
+_LAZY = {
+    "Agent": "agent",
+    "Batch": "batch",
+    "exploit": "arena.exploit",
+    "load": "loading",
+    "match": "arena.matches",
+    "play": "arena.matches",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'intrigue_agents' has no attribute {name!r}")
+    return getattr(_importlib.import_module(f"intrigue_agents.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(_LAZY)

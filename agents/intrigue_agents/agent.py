@@ -1,6 +1,6 @@
 """`Agent`: what every player is."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,13 @@ class NoProbabilitiesError(IntrigueError):
 
 
 class Agent:
-    """A player of one game. Subclass it and write `act`, `probabilities` or both."""
+    """A player of one game. Subclass it and write `act`, `probabilities` or `choose`.
 
-    needs_history: ClassVar[bool] = True
+    Draw from `self.rng`, so that matches can be repeated. Matches report the numbers in a
+    `statistics` dict, if there is one: counts as ints, and shares or means as floats.
+    """
+
+    needs_history: bool = True
     """Whether it reads `view.events()`. Matches run faster when no agent does."""
     remembers: bool = False
     """Whether it keeps something between one id's decisions."""
@@ -27,6 +31,9 @@ class Agent:
 
     def act(self, batch: Batch) -> np.ndarray:
         """A legal action for each row. By default, a sample from `probabilities`."""
+        kind = type(self)
+        if kind.choose is not Agent.choose and kind.probabilities is Agent.probabilities:
+            return np.array([self.choose(batch.view(i)) for i in range(len(batch))])
         return sample(self.probabilities(batch), self.rng)
 
     def probabilities(self, batch: Batch) -> np.ndarray:

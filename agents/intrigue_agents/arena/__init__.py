@@ -1,0 +1,1 @@
+"""Measuring agents: matches, ratings, exploitability, behaviour and reports."""

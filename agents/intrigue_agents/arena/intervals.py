@@ -1,0 +1,40 @@
+"""95% intervals that stay honest with few deals, or when every deal went the same way."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+TAIL = 0.025
+
+
+def unseen_share(count: float) -> float:
+    """How common an outcome can be, and still not turn up in `count` deals."""
+    return 1 - TAIL ** (1 / count)
+
+
+def mean_by_deal(
+    values: np.ndarray, deals: np.ndarray, bounds: tuple[float, float] | None = None
+) -> tuple[float, tuple[float, float]]:
+    """The mean of `values` and its interval, where values of one deal are not independent."""
+    _, index = np.unique(deals, return_inverse=True)
+    return ratio(np.bincount(index, values), np.bincount(index), bounds)
+
+
+def ratio(
+    sums: np.ndarray, counts: np.ndarray, bounds: tuple[float, float] | None = None
+) -> tuple[float, tuple[float, float]]:
+    """`sums.sum() / counts.sum()` and its interval, from one entry for each deal.
+
+    It is Student's interval, widened where need be to allow for an extreme outcome that is too
+    rare to have been seen. Without `bounds`, extreme means as large as any deal's, and at least 1.
+    """
+    sums, counts = sums[counts > 0], counts[counts > 0]
+    deals, mean = len(sums), float(sums.sum() / counts.sum())
+    reach = max(1.0, float(np.abs(sums / counts).max()))
+    least, most = bounds or (-reach, reach)
+    if deals == 1:
+        return mean, bounds or (-2 * reach, 2 * reach)
+    variance = np.square(sums - mean * counts).sum() / counts.sum() ** 2 * deals / (deals - 1)
+    half, unseen = float(stdtrit(deals - 1, 1 - TAIL) * np.sqrt(variance)), unseen_share(deals)
+    low = mean - max(half, unseen * (mean - least))
+    high = mean + max(half, unseen * (most - mean))
+    return mean, (max(low, least), min(high, most)) if bounds else (low, high)

@@ -1,0 +1,68 @@
+"""Users' functions, and objects that don't subclass `Agent`, as agents."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from intrigue import Game, IntrigueError
+from intrigue_agents.agent import Agent
+from intrigue_agents.batch import Batch
+
+_METHODS = ("act", "probabilities", "choose")
+
+
+class _FunctionAgent(Agent):
+    needs_history = False
+
+    def __init__(self, game: Game, function: Callable[[np.ndarray, np.ndarray], Any]) -> None:
+        super().__init__(game, 0)
+        self._function = function
+
+    def act(self, batch: Batch) -> np.ndarray:
+        return np.asarray(self._function(batch.observation, batch.action_mask))
+
+
+class _DuckAgent(Agent):
+    def __init__(self, game: Game, duck: Any) -> None:
+        super().__init__(game, 0)
+        self._duck = duck
+        self.needs_history = getattr(duck, "needs_history", True)
+        self.remembers = getattr(duck, "remembers", True)
+
+    def act(self, batch: Batch) -> np.ndarray:
+        if hasattr(self._duck, "act"):
+            return np.asarray(self._duck.act(batch))
+        if hasattr(self._duck, "choose"):
+            return np.array([self._duck.choose(batch.view(i)) for i in range(len(batch))])
+        return super().act(batch)
+
+    def probabilities(self, batch: Batch) -> np.ndarray:
+        if hasattr(self._duck, "probabilities"):
+            return np.asarray(self._duck.probabilities(batch))
+        return super().probabilities(batch)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._duck, name)
+
+
+def as_agent(thing: Any, game: Game, name: str) -> Agent:
+    """`thing` itself if it is an `Agent`, else an agent that asks it."""
+    if isinstance(thing, Agent):
+        made_for = getattr(thing, "game", game)
+        if (made_for.name, made_for.action_names) != (game.name, game.action_names):
+            raise IntrigueError(f"The agent {name} was made for {made_for.spec}, not {game.spec}.")
+        return thing
+    if any(callable(getattr(thing, method, None)) for method in _METHODS):
+        return _DuckAgent(game, thing)
+    try:
+        inspect.signature(thing).bind("observation", "action_mask")
+    except (TypeError, ValueError):
+        raise IntrigueError(
+            f"{name} is no agent. An agent has a method act(batch), or is a "
+            "function(observation, action_mask)."
+        ) from None
+    return _FunctionAgent(game, thing)
