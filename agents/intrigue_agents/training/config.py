@@ -1,0 +1,78 @@
+"""`Config`: what to train and for how long, and the TOML file that says so."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+import intrigue
+from intrigue import IntrigueError
+from intrigue.engine.chance import MAX_SEED
+from intrigue.engine.files import read_file
+from intrigue_agents.training.learner import learner_named
+from intrigue_agents.training.settings import Settings, plain_key
+
+LIMITS = ("minutes", "decisions", "iterations")
+DEFAULT_MINUTES = 3.0
+
+
+class Config(Settings):
+    game: str
+    agent: str = "ppo"
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    minutes: float | None = Field(default=None, gt=0)
+    decisions: int | None = Field(default=None, gt=0)
+    iterations: int | None = Field(default=None, gt=0)
+    target: float | None = Field(default=None, gt=0)
+    """Stop once the exploitability is this low."""
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+    def spent(self, seconds: float, decisions: int, iterations: int) -> float:
+        """The share of the budget that is used, by the limit that is nearest."""
+        used = zip((seconds / 60, decisions, iterations), LIMITS, strict=True)
+        return max(amount / limit for amount, name in used if (limit := getattr(self, name)))
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A config's values with changes. Any new limit replaces the whole budget."""
+    replaced = LIMITS if any(name in changes for name in LIMITS) else ()
+    kept = {key: value for key, value in base.items() if key not in replaced}
+    settings = {
+        plain_key(key): value
+        for source in (base, changes)
+        for key, value in source.get("settings", {}).items()
+    }
+    return kept | dict(changes) | {"settings": settings}
+
+
+def checked(values: Mapping[str, Any]) -> Config:
+    """A config with a budget and every setting of its learner."""
+    config = Config.read(values, "key")
+    agent = config.agent.lower().replace("_", "-")
+    settings = learner_named(agent).settings_type.read(config.settings, f"setting of {agent}")
+    complete: dict[str, Any] = {"agent": agent, "settings": settings.model_dump(mode="json")}
+    if not any(getattr(config, name) for name in LIMITS):
+        complete["minutes"] = DEFAULT_MINUTES
+    return config.model_copy(update=complete)
+
+
+def is_config(name: str | os.PathLike[str]) -> bool:
+    """Whether a name is a file's, not a spec such as `spion_v0:board=mine.toml`."""
+    if not isinstance(name, str):
+        return True
+    return "=" not in name and (name.lower().endswith(".toml") or Path(name).is_file())
+
+
+def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The values in a config file, checked."""
+    file = read_file(path)
+    tables = file.keys(file.toml(), "the config", ["game"], [*Config.model_fields, "format"])
+    if tables.pop("format", 1) != 1:
+        raise file.error("write the key 'format' in lower case.")
+    try:
+        intrigue.load(checked(tables).game)
+    except IntrigueError as error:
+        raise file.error(str(error)) from None
+    return tables

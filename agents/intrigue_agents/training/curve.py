@@ -1,0 +1,54 @@
+"""A run's learning curve, as a table and as a picture."""
+
+import csv
+from collections.abc import Mapping, Sequence
+
+from intrigue.engine.files import replacing
+from intrigue_agents.checkpoints import Header
+from intrigue_agents.training.folder import RunFolder
+
+Point = dict[str, float]
+"""`seconds`, `decisions` and `iterations`, and the figures that were measured then."""
+
+WINS = "win_rate_against_"
+
+
+def _win_rates(point: Mapping[str, float]) -> dict[str, float]:
+    return {name.removeprefix(WINS): v for name, v in point.items() if name.startswith(WINS)}
+
+
+def in_words(point: Mapping[str, float]) -> str:
+    if "exploitability" in point:
+        return f"exploitability {point['exploitability']:.4g}"
+    rates = (f"{rate:.0%} against {name}" for name, rate in _win_rates(point).items())
+    return f"wins {', '.join(rates)}"
+
+
+def write_curve(curve: Sequence[Point], header: Header, folder: RunFolder) -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
+
+    with replacing(folder.curve) as temporary, temporary.open("w", newline="") as file:
+        table = csv.DictWriter(file, list(curve[-1]), extrasaction="ignore")
+        table.writeheader()
+        table.writerows(curve)
+
+    figure = Figure(figsize=(7, 4), dpi=130, layout="constrained")
+    axes = figure.subplots()
+    seconds = [point["seconds"] for point in curve]
+    if "exploitability" in curve[-1]:
+        axes.loglog(seconds, [max(p["exploitability"], 1e-15) for p in curve], marker=".")
+        axes.set_ylabel("exploitability")
+    else:
+        for name in _win_rates(curve[-1]):
+            rates = [point[WINS + name] for point in curve]
+            axes.plot(seconds, rates, marker=".", label=f"against {name}")
+        axes.set(ylabel="games won", ylim=(-0.02, 1.02), xlim=(0, None))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.legend(frameon=False)
+    axes.set_title(f"{header.agent} on {header.game}", parse_math=False)
+    axes.set_xlabel("seconds of training")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.3)
+    with replacing(folder.picture) as temporary:
+        figure.savefig(temporary)

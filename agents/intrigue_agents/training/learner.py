@@ -1,0 +1,81 @@
+"""`Learner`: what the harness asks of an algorithm, and the table of those that there are."""
+
+import abc
+import importlib
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from intrigue import Game, IntrigueError
+from intrigue.errors import unknown
+from intrigue_agents.training.settings import Settings
+
+LEARNERS = {
+    "ppo": "intrigue_agents.ppo.learner:PPO",
+    "cfr": "intrigue_agents.cfr.learners:CFR",
+    "mccfr": "intrigue_agents.cfr.learners:MCCFR",
+    "deep-cfr": "intrigue_agents.cfr.deep:DeepCFR",
+}
+
+
+class Snapshot(NamedTuple):
+    """Named arrays, and anything else as JSON. The harness uses it before the next `step`."""
+
+    arrays: Mapping[str, np.ndarray]
+    details: Mapping[str, Any]
+
+
+class Learner(abc.ABC):
+    """An algorithm at work on one game. All its randomness comes from `seed`."""
+
+    settings_type: ClassVar[type[Settings]]
+    leads = True
+    """Whether this process writes the run's files. Of several that train together, one does."""
+
+    def __init__(self, game: Game, settings: Any, seed: int) -> None:
+        self.game = game
+        self.iterations = 0
+        self.decisions = 0
+        """`step` advances both counts. The harness stores and restores them."""
+
+    @abc.abstractmethod
+    def step(self, spent: float, most: int) -> Mapping[str, float]:
+        """Run from 1 to `most` iterations, in about a second or less, and give figures to log.
+
+        `spent` is the share of the run's budget that is used, for annealing. A figure that is not
+        finite stops the run.
+        """
+
+    @abc.abstractmethod
+    def policy(self) -> Snapshot:
+        """The player so far, as its loader in `checkpoints` takes it."""
+
+    @abc.abstractmethod
+    def state(self) -> Snapshot:
+        """All that `restore` needs to go on bit for bit, random generators included."""
+
+    @abc.abstractmethod
+    def restore(self, state: Snapshot) -> None:
+        """Take up a `state`, straight after being made with the same arguments."""
+
+    def agree(self, seconds: float, stop: bool) -> tuple[float, bool]:
+        """One clock and one decision to stop, for all the processes that train together."""
+        return seconds, stop
+
+    def close(self) -> None:  # noqa: B027
+        """Undo whatever was changed outside the learner."""
+
+
+def learner_named(name: str) -> type[Learner]:
+    if name not in LEARNERS:
+        raise IntrigueError(unknown("agent to train", name, LEARNERS))
+    module, _, attribute = LEARNERS[name].partition(":")
+    try:
+        return getattr(importlib.import_module(module), attribute)
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] != "torch":
+            raise
+        raise IntrigueError(
+            f"Training {name} needs torch. Install the extra: pip install 'intrigue[train]'"
+        ) from None

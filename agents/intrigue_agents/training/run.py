@@ -1,0 +1,200 @@
+"""`Run`: step a learner until its budget is spent, measuring and saving it on the way."""
+
+import contextlib
+import math
+import shlex
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from intrigue import IntrigueError
+from intrigue_agents import checkpoints
+from intrigue_agents.checkpoints import Checkpoint, Header
+from intrigue_agents.training.config import Config
+from intrigue_agents.training.curve import Point, write_curve
+from intrigue_agents.training.folder import RunFolder
+from intrigue_agents.training.learner import Learner, Snapshot
+from intrigue_agents.training.measures import Measures
+from intrigue_agents.training.monitor import Monitor
+
+SAVE_SECONDS = 30.0
+_MEASURING_SHARE = 0.04
+"""The most time that goes on measuring the curve, beside the time that goes on learning."""
+_POINTS = 50
+
+
+@dataclass(frozen=True)
+class TrainingResult:
+    """A finished run. `intrigue_agents.load(result.folder, game)` gives its player."""
+
+    folder: Path
+    agent: str
+    game: str
+    seconds: float
+    """Spent on learning, without start-up, measuring and saving."""
+    decisions: int
+    iterations: int
+    curve: list[Point]
+
+
+class Run:
+    def __init__(
+        self, config: Config, learner: Learner, folder: RunFolder, saved: Checkpoint | None
+    ) -> None:
+        self._config, self._learner, self._folder = config, learner, folder
+        self._header = Header.of(config.agent, learner.game, config.settings)
+        self._measures = Measures(learner.game, config.seed)
+        self._seconds = 0.0
+        self._curve: list[Point] = []
+        self._measure_at = 0.0
+        self._interrupted = False
+        if config.target is not None and not self._measures.exact:
+            raise IntrigueError(
+                f"{learner.game.spec} is too large for exact exploitability, so it has no target."
+            )
+        if saved:
+            self._restore(saved)
+
+    def finish(self, quiet: bool) -> TrainingResult:
+        learner, folder = self._learner, self._folder
+        try:
+            with self._deferring_signals():
+                self._save()
+                if learner.leads:
+                    folder.sweep()
+                logs = folder.logs if learner.leads else None
+                with Monitor(self._header, logs, quiet or not learner.leads) as monitor:
+                    self._learn(monitor)
+                    self._measure(monitor)
+                self._save()
+                if learner.leads:
+                    write_curve(self._curve, self._header, folder)
+        except OSError as error:
+            raise self._failure(f"Can't write to {folder.path}: {error.strerror}.") from None
+        if self._interrupted:
+            if learner.leads:
+                print(f"Stopped and saved. To go on: {self._resuming()}", file=sys.stderr)
+            raise KeyboardInterrupt
+        return TrainingResult(
+            folder.path,
+            self._config.agent,
+            learner.game.spec,
+            self._seconds,
+            learner.decisions,
+            learner.iterations,
+            self._curve,
+        )
+
+    def _learn(self, monitor: Monitor) -> None:
+        learner, save_at = self._learner, self._seconds + SAVE_SECONDS
+        while True:
+            self._seconds, stop = learner.agree(self._seconds, self._interrupted or self._on_target)
+            if stop or self._spent >= 1:
+                return
+            if self._seconds >= save_at:
+                self._save()
+                save_at = self._seconds + SAVE_SECONDS
+            most = (self._config.iterations or sys.maxsize) - learner.iterations
+            start = time.perf_counter()
+            figures = learner.step(self._spent, most)
+            self._seconds += time.perf_counter() - start
+            for name, value in figures.items():
+                if not math.isfinite(value):
+                    raise self._failure(f"Training diverged: {name} is {value}.")
+            monitor.stepped(self._counts(), self._spent, figures)
+            if self._seconds >= self._measure_at:
+                self._measure(monitor)
+
+    @property
+    def _spent(self) -> float:
+        return self._config.spent(self._seconds, self._learner.decisions, self._learner.iterations)
+
+    @property
+    def _on_target(self) -> bool:
+        latest = self._curve[-1] if self._curve else {}
+        return latest.get("exploitability", math.inf) <= (self._config.target or -math.inf)
+
+    def _counts(self) -> Point:
+        learner = self._learner
+        return {
+            "seconds": self._seconds,
+            "decisions": learner.decisions,
+            "iterations": learner.iterations,
+        }
+
+    def _measure(self, monitor: Monitor) -> None:
+        """Add a point to the curve. Points come often at first, and never take much of the time."""
+        learner = self._learner
+        if not learner.leads or (self._curve and self._curve[-1]["seconds"] == self._seconds):
+            return
+        start = time.perf_counter()
+        figures = self._measures.of(self._player())
+        took = time.perf_counter() - start
+        self._curve.append(self._counts() | figures)
+        monitor.measured(self._counts(), figures)
+        spacing = self._seconds * min(0.2, 1 / (_POINTS * max(self._spent, 1e-9)))
+        # The first measurement may have compiled something, so its cost says nothing.
+        thrift = took / _MEASURING_SHARE if len(self._curve) > 1 else 0.0
+        self._measure_at = self._seconds + max(spacing, thrift)
+
+    def _player(self) -> Checkpoint:
+        arrays, details = self._learner.policy()
+        self._require_numbers(arrays)
+        return Checkpoint(self._header, arrays, details)
+
+    def _require_numbers(self, arrays: Mapping[str, np.ndarray]) -> None:
+        for name, array in arrays.items():
+            if array.dtype.kind == "f" and not np.isfinite(array).all():
+                raise self._failure(f"Training diverged: {name} is not finite.")
+
+    def _save(self) -> None:
+        player, state = self._player(), self._learner.state()
+        if not self._learner.leads:
+            return
+        config = self._config.model_dump(exclude_none=True)
+        run = self._counts() | {"config": config, "curve": self._curve}
+        details = {"run": run, "learner": state.details}
+        checkpoints.save(self._folder.state, Checkpoint(self._header, state.arrays, details))
+        checkpoints.save(self._folder.agent, player)
+
+    def _restore(self, saved: Checkpoint) -> None:
+        run, learner = saved.details["run"], self._learner
+        try:
+            self._seconds, self._curve = float(run["seconds"]), list(run["curve"])
+            learner.decisions, learner.iterations = int(run["decisions"]), int(run["iterations"])
+            learner.restore(Snapshot(saved.arrays, saved.details["learner"]))
+        except IntrigueError:
+            raise
+        except (ValueError, LookupError, TypeError) as error:
+            raise IntrigueError(f"{self._folder.state} is damaged or doesn't fit.") from error
+
+    def _resuming(self) -> str:
+        return f"intrigue train --resume --out {shlex.quote(str(self._folder.path))}"
+
+    def _failure(self, cause: str) -> IntrigueError:
+        kept = f" The last good checkpoint is kept. To go on from it: {self._resuming()}"
+        return IntrigueError(cause + (kept if self._folder.state.is_file() else ""))
+
+    @contextlib.contextmanager
+    def _deferring_signals(self) -> Iterator[None]:
+        """Let Ctrl-C or a scheduler's SIGTERM wait for the step to end. A second one doesn't."""
+
+        def interrupt(*_: object) -> None:
+            if self._interrupted:
+                raise KeyboardInterrupt
+            self._interrupted = True
+
+        in_main = threading.current_thread() is threading.main_thread()
+        signals = (signal.SIGINT, signal.SIGTERM) if in_main else ()
+        before = {number: signal.signal(number, interrupt) for number in signals}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)

@@ -1,0 +1,105 @@
+"""`Settings`: typed values that come from Python, a config file or `--set key=value`."""
+
+import json
+import re
+import shlex
+import typing
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Self
+
+import pydantic
+
+from intrigue.errors import IntrigueError, unknown
+
+_CODE = re.compile(r"[^:]+:[^=]+(:.*)?", re.DOTALL)
+
+
+class Settings(pydantic.BaseModel):
+    """Declare each field with a type, a default, its bounds and a docstring of one line."""
+
+    model_config = pydantic.ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        str_strip_whitespace=True,
+        use_attribute_docstrings=True,
+    )
+
+    names_code: ClassVar[tuple[str, ...]] = ()
+    """The settings that may name a module to import, as `my_module:name`."""
+
+    @classmethod
+    def require_consent(cls, stored: Mapping[str, Any], asked: Mapping[str, Any]) -> None:
+        """A checkpoint alone imports nothing: the user must name its modules again."""
+        for name in cls.names_code:
+            texts = [stored[name]] if isinstance(stored[name], str) else stored[name]
+            if name not in asked and any(_CODE.fullmatch(text) for text in texts):
+                raise IntrigueError(
+                    "This run imports code, which a checkpoint may not ask for by itself. "
+                    f"If you trust it, add --set {shlex.quote(name + '=' + ';'.join(texts))}"
+                )
+
+    @classmethod
+    def described(cls) -> str:
+        """Every setting with its default and its meaning, as lines for a config file."""
+        defaults = cls.model_construct().model_dump(mode="json")
+        return "\n".join(
+            f"{f'{name} = {json.dumps(defaults[name])}':<30} # {field.description}"
+            for name, field in cls.model_fields.items()
+        )
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any], what: str = "setting") -> Self:
+        """Check some values. Any of them may be text, and keys may be in any letter case."""
+        values = {}
+        for key, value in given.items():
+            name = plain_key(key)
+            if name not in cls.model_fields:
+                raise IntrigueError(unknown(what, key, cls.model_fields))
+            if name in values:
+                raise IntrigueError(f"The {what} {name!r} is given twice.")
+            values[name] = _prepared(name, cls.model_fields[name].annotation, value)
+        try:
+            return cls(**values)
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            problem = first["msg"].removeprefix("Value error, ")
+            if first["loc"]:
+                problem = problem.replace("Input should", "it should")
+                problem = f"{first['loc'][0]} can't be {repr(first['input'])[:80]}: {problem}"
+            raise IntrigueError(f"{problem}.") from None
+
+
+def plain_key(key: str) -> str:
+    return str(key).strip().lower().replace("-", "_")
+
+
+def _prepared(name: str, kind: Any, value: Any) -> Any:
+    choices = typing.get_args(kind)
+    if isinstance(value, bool) and bool not in (kind, *choices):
+        raise IntrigueError(f"{name} can't be {str(value).lower()}: it is not a switch.")
+    if typing.get_origin(kind) is typing.Literal and isinstance(value, str):
+        if value.strip().lower() not in choices:
+            raise IntrigueError(unknown(name, value, choices))
+        return value.strip().lower()
+    if typing.get_origin(kind) is tuple and isinstance(value, str | int):
+        # Specs and agents' names hold commas, so lists of names are split at semicolons.
+        parts = str(value).strip("[]() ").split(";" if choices[0] is str else ",")
+        return [part.strip("'\" ") for part in parts if part.strip()]
+    if int in (kind, *choices) and isinstance(value, str) and "e" in value.lower():
+        try:
+            return float(value)
+        except ValueError:
+            return value
+    return value
+
+
+def assignments(texts: Iterable[str]) -> dict[str, str]:
+    """The values of `--set key=value`. Of two for one key, the later holds."""
+    found = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise IntrigueError(f"Write --set {text[:80]!r} as key=value.")
+        found[plain_key(key)] = value.strip()
+    return found
