@@ -35,6 +35,7 @@ __all__ = [
 ]
 
 _registry.add("kuhn_v0", "intrigue.games.poker.kuhn:RULES")
+_registry.add("leduc_v0", "intrigue.games.poker.leduc:RULES")
 
 # These bring in Numba, which is slow to import, so they wait until they are used.
 _LAZY = {
