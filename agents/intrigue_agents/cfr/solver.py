@@ -1,0 +1,71 @@
+"""CFR on the whole tree, in four variants."""
+
+import math
+import time
+
+import numpy as np
+
+from intrigue import Game, IntrigueError
+from intrigue.errors import unknown
+from intrigue_agents.cfr.exact import passes
+from intrigue_agents.cfr.exact.tree import tree_of
+from intrigue_agents.cfr.response import Exploitability, measure
+from intrigue_agents.cfr.tabular import TabularAgent
+
+VARIANTS = {
+    "vanilla": passes.Variant(gains=math.inf, losses=math.inf, averaging=0.0, prediction=0.0),
+    "plus": passes.Variant(gains=math.inf, losses=-math.inf, averaging=1.0, prediction=0.0),
+    "discounted": passes.Variant(gains=1.5, losses=0.0, averaging=2.0, prediction=0.0),
+    "predictive": passes.Variant(gains=math.inf, losses=-math.inf, averaging=2.0, prediction=1.0),
+}
+_BETWEEN_MEASURES = 20
+
+
+class Solver:
+    """Counterfactual regret minimization with alternating updates. It uses no randomness."""
+
+    def __init__(self, game: Game, variant: str = "discounted") -> None:
+        if variant not in VARIANTS:
+            raise IntrigueError(unknown("variant", variant, VARIANTS))
+        self.game = game
+        self.iterations = 0
+        self._variant = VARIANTS[variant]
+        self._tree = tree_of(game)
+        zeros = np.zeros(self._tree.form.first[-1])
+        self._progress = passes.Progress(zeros, self._tree.normalized(zeros), zeros.copy())
+
+    def iterate(self, count: int = 1) -> None:
+        passes.iterate(self._tree.form, self._variant, self._progress, self.iterations, count)
+        self.iterations += count
+
+    def exploitability(self) -> Exploitability:
+        """That of the average policy."""
+        return measure(self._tree, self._tree.normalized(self._progress.average))
+
+    def agent(self, seed: int | None = None) -> TabularAgent:
+        """A player of the average policy as it is now."""
+        return TabularAgent(self.game, self._table(), seed)
+
+    def _table(self) -> dict[str, np.ndarray]:
+        policy = self._tree.normalized(self._progress.average)[1:]
+        counts = self._tree.actions.astype(np.int16)
+        return {"keys": self._tree.keys.view(np.int64), "counts": counts, "policy": policy}
+
+
+def solve(
+    game: Game,
+    target: float = 0.001,
+    *,
+    variant: str = "discounted",
+    seconds: float = 60.0,
+    seed: int | None = None,
+) -> TabularAgent:
+    """Run CFR until exploitability is at most `target`, or for `seconds` if that comes first.
+
+    Only two-player zero-sum games are sure to get there, so measure what comes back.
+    """
+    solver = Solver(game, variant)
+    deadline = time.perf_counter() + seconds
+    while time.perf_counter() < deadline and solver.exploitability().exploitability > target:
+        solver.iterate(_BETWEEN_MEASURES)
+    return solver.agent(seed)
