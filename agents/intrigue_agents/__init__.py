@@ -5,16 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from intrigue_agents.agent import Agent
+    from intrigue_agents.arena.exploit import exploit
     from intrigue_agents.arena.matches import match, play
+    from intrigue_agents.arena.tournaments import tournament
     from intrigue_agents.batch import Batch
     from intrigue_agents.loading import load
 
 __all__ = [
     "Agent",
     "Batch",
+    "exploit",
     "load",
     "match",
     "play",
+    "tournament",
 ]
 
 # Each name's module is imported when the name is first used, so that commands start quickly.
@@ -25,6 +29,7 @@ _LAZY = {
     "load": "loading",
     "match": "arena.matches",
     "play": "arena.matches",
+    "tournament": "arena.tournaments",
     "train": "training",
 }
 

@@ -14,7 +14,10 @@ import intrigue
 
 _COMMANDS = (
     "games",
+    "train",
     "match",
+    "exploit",
+    "tournament",
 )
 _MISTAKE = 2
 _INTERRUPTED = 130

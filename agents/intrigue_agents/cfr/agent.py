@@ -7,6 +7,7 @@ import numpy as np
 from intrigue import Game, IntrigueError
 from intrigue_agents.agent import Agent
 from intrigue_agents.batch import Batch
+from intrigue_agents.checkpoints import Checkpoint
 
 
 class TabularAgent(Agent):
@@ -50,3 +51,7 @@ class TabularAgent(Agent):
         self._decisions += choices
         self._unseen += choices - len(rows)
         return result
+
+
+def load(checkpoint: Checkpoint, game: Game, seed: int | None = None) -> TabularAgent:
+    return TabularAgent(game, checkpoint.arrays, seed)

@@ -1,0 +1,1 @@
+"""Monte Carlo CFR: sampled games, and a table of the information states that they meet."""
