@@ -1,0 +1,7 @@
+"""Spion, by PettingZoo's convention: `spion_v0.env(players=3)`."""
+
+import functools
+
+import intrigue
+
+env = raw_env = functools.partial(intrigue.env, "spion_v0")
