@@ -3,7 +3,9 @@
 import importlib as _importlib
 from typing import TYPE_CHECKING, Any
 
-from intrigue._api import env, game_seed, load, vector
+from intrigue._after_import import after_import as _after_import
+from intrigue._api import enrol_with_pettingzoo as _enrol_with_pettingzoo
+from intrigue._api import env, game_seed, load, register, vector
 from intrigue.engine import registry as _registry
 from intrigue.engine.registry import variants
 from intrigue.errors import IllegalAction, IntrigueError
@@ -30,6 +32,7 @@ __all__ = [
     "game_seed",
     "load",
     "load_replay",
+    "register",
     "variants",
     "vector",
 ]
@@ -37,6 +40,8 @@ __all__ = [
 _registry.add("spion_v0", "intrigue.games.spion.game:RULES")
 _registry.add("kuhn_v0", "intrigue.games.poker.kuhn:RULES")
 _registry.add("leduc_v0", "intrigue.games.poker.leduc:RULES")
+
+_after_import("pettingzoo", _enrol_with_pettingzoo)
 
 # These bring in Numba, which is slow to import, so they wait until they are used.
 _LAZY = {

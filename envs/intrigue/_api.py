@@ -1,10 +1,16 @@
 """The functions of the top-level package. Each imports what it needs when it is called."""
 
+import functools
+import sys
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
+
+from intrigue.engine import registry
 
 if TYPE_CHECKING:
     from intrigue.adapters.aec import AECGame
     from intrigue.engine.game import Game
+    from intrigue.engine.rules import Rules
     from intrigue.engine.vector import VectorEnv
 
 
@@ -49,3 +55,19 @@ def game_seed(seed: int, table: int, game: int) -> int:
 
     given = {"seed": seed, "table": table, "game": game}
     return chance.game_seed(*(whole_number(n, v, 0, chance.MAX_SEED) for n, v in given.items()))
+
+
+def register(rules: "Rules") -> None:
+    """Add a game for this process. A package adds one for good, in the group `intrigue.games`."""
+    registry.register(rules)
+    if sys.modules.get("pettingzoo") is not None:
+        enrol_with_pettingzoo(sys.modules["pettingzoo"])
+
+
+def enrol_with_pettingzoo(pettingzoo: ModuleType) -> None:
+    """Let `pettingzoo.make("aec", "intrigue/kuhn-v0")` work, in releases that have a registry."""
+    if hasattr(pettingzoo, "aec_registry"):
+        for name in registry.names():
+            known_as = "intrigue/" + "-v".join(name.rsplit("_v", 1))
+            if known_as not in pettingzoo.aec_registry:
+                pettingzoo.register("aec", known_as, functools.partial(env, name))

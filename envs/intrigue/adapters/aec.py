@@ -1,5 +1,6 @@
 """Every game as a PettingZoo AEC environment."""
 
+import ctypes
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,13 +9,25 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from intrigue.engine.chance import game_seed
 from intrigue.engine.game import Game, checked_seed
 from intrigue.engine.state import State
 from intrigue.errors import IllegalAction, IntrigueError, unknown
 
-RENDER_MODES = ["ansi"]
-_SET_BY_RESET = {"agents", "agent_selection", "rewards", "terminations", "truncations", "infos"}
+RENDER_MODES = ["ansi", "human"]
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
+
+
+class _NotResetError(IntrigueError, AttributeError):
+    """It is an AttributeError too, so that `hasattr` works before the first reset."""
+
+
+class _SetByReset:
+    """Stands in for an attribute until `reset` sets it."""
+
+    def __get__(self, env: Any, owner: Any = None) -> Any:
+        if env is None:
+            return self
+        raise _NotResetError("Call reset() first.")
 
 
 class AECGame(AECEnv):
@@ -23,7 +36,10 @@ class AECGame(AECEnv):
     `game` is the loaded game and `game_state` the referee's `State`, which agents must not see.
     """
 
-    game_state: State
+    game_state: State = _SetByReset()  # type: ignore[assignment]
+    agents: Any = _SetByReset()
+    agent_selection: Any = _SetByReset()
+    _is_over: Any = _SetByReset()
 
     def __init__(self, game: Game, render_mode: str | None = None) -> None:
         super().__init__()
@@ -49,6 +65,7 @@ class AECGame(AECEnv):
             for agent in self.possible_agents
         }
         self.state_space = spaces.Box(0, 1, (game.num_players * size,), np.float32)
+        self._sizes = size, actions
         self._series: tuple[int, int] | None = None
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -60,39 +77,53 @@ class AECGame(AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal `game.new_state(seed)`, or with no seed the next game after the last seed given."""
         if seed is not None or self._series is None:
-            seed = checked_seed(seed)
-            self._series = seed, 0
+            root, number = checked_seed(seed), 0
+            state = self.game._dealt(root)
         else:
-            self._series = self._series[0], self._series[1] + 1
-            seed = game_seed(self._series[0], 0, self._series[1])
-        self.game_state = self.game.new_state(seed)
-        self.agents = list(self.possible_agents)
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._skip_agent_selection = None
-        self._select()
+            root, number = self._series[0], self._series[1] + 1
+            state = self.game._dealt(self.game._calls.seed(root, number))
+        self._series = root, number
+        self.game_state = state
+        self.agents = agents = self.possible_agents.copy()
+        self.rewards = rewards = dict.fromkeys(agents, 0.0)
+        self._cumulative_rewards = rewards.copy()
+        self.terminations = endings = dict.fromkeys(agents, False)
+        self.truncations = endings.copy()
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
+        self._is_over = False
+        self._select(state._table.core.player)
+        if self.render_mode == "human":
+            self.render()
 
     def step(self, action: Any) -> None:
-        state = self.game_state
-        if state._table.core.player >= 0:
-            state.apply(action)
-            self._select()
+        if not self._is_over:
+            self._select(self.game_state._play(action))
+            if self.render_mode == "human":
+                self.render()
         elif action is not None or not self.agents:
             raise IllegalAction("The game is over: step(None) once for each agent, then reset().")
         else:
-            self._was_dead_step(None)
+            self._remove(self.agent_selection)
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        if agent not in self._seats:
+        seat = self._seats.get(agent)
+        if seat is None:
             raise IntrigueError(unknown("agent", agent, self._seats))
-        game, table, seat = self.game, self.game_state._table, self._seats[agent]
-        return {
-            "observation": game._observation(table, seat),
-            "action_mask": game._mask(table, seat),
-        }
+        game, (size, actions) = self.game, self._sizes
+        observation, mask = np.empty(size, _FLOAT32), np.empty(actions, _INT8)
+        table = ctypes.addressof(self.game_state._table)
+        game._calls.show(game._machine, table, seat, observation, mask)
+        return {"observation": observation, "action_mask": mask}
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        agent = self.agent_selection
+        return (
+            self.observe(agent) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         while self.agents and max_iter > 0:
@@ -104,26 +135,39 @@ class AECGame(AECEnv):
         return np.concatenate([self.observe(a)["observation"] for a in self.possible_agents])
 
     def render(self) -> str | None:
-        """The view of the seat that is selected."""
+        """The view of the seat that is selected, as text. The mode "human" prints it instead."""
         if self.render_mode is None:
             gymnasium.logger.warn("render() needs a render_mode, such as 'ansi'.")
             return None
-        return self.game_state.view(self._seats[self.agent_selection]).describe()
+        text = self.game_state.view(self._seats[self.agent_selection]).describe()
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
 
     def close(self) -> None:
         """There is nothing to release."""
 
-    def __getattr__(self, name: str) -> Any:
-        early = name == "game_state" or name in _SET_BY_RESET
-        hint = " until reset() is called" if early else ""
-        raise AttributeError(f"The environment has no {name!r}{hint}.")
+    def _select(self, player: int) -> None:
+        if player >= 0:
+            self.agent_selection = self.possible_agents[player]
+            return
+        agents, core = self.agents, self.game_state._table.core
+        self._is_over = True
+        self.agent_selection = agents[0]
+        self.rewards = dict(zip(agents, core.returns[:], strict=False))
+        self._cumulative_rewards = self.rewards.copy()
+        if core.truncated:
+            self.truncations = dict.fromkeys(agents, True)
+        else:
+            self.terminations = dict.fromkeys(agents, True)
 
-    def _select(self) -> None:
-        state = self.game_state
-        player = state._table.core.player
-        self.agent_selection = self.possible_agents[max(player, 0)]
-        if player < 0:
-            self.rewards = dict(zip(self.agents, state.returns(), strict=True))
-            self._cumulative_rewards = dict(self.rewards)
-            self.terminations = dict.fromkeys(self.agents, not state.truncated)
-            self.truncations = dict.fromkeys(self.agents, state.truncated)
+    def _remove(self, agent: str) -> None:
+        """As PettingZoo's `_was_dead_step`, where all agents end together."""
+        agents = self.agents
+        agents.remove(agent)
+        del self._cumulative_rewards[agent], self.infos[agent]
+        del self.terminations[agent], self.truncations[agent]
+        self.rewards = dict.fromkeys(agents, 0.0)
+        if agents:
+            self.agent_selection = agents[0]

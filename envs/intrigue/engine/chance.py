@@ -3,7 +3,7 @@
 from typing import Any
 
 from intrigue.engine.jit.primitives import at, mix, require
-from intrigue.engine.jit.rule import rule
+from intrigue.engine.jit.rule import rule, seldom
 from intrigue.engine.records import Array
 from intrigue.engine.table import MAX_DRAWS, Dice, Notes
 
@@ -43,7 +43,7 @@ def _is_enumerating(table: Any) -> bool:
     return bool(table.core.notes != 0 and at(Notes, table.core.notes).enumerating)
 
 
-@rule
+@seldom
 def _read_tape(notes: Notes, outcomes: int) -> int:
     if outcomes == 1:
         return 0
@@ -74,7 +74,7 @@ def total(counts: Array) -> int:
     return result
 
 
-@rule
+@seldom
 def _weighted_from_tape(notes: Notes, counts: Array) -> int:
     possible = 0
     for index in range(len(counts)):

@@ -41,6 +41,7 @@ def offer(choices: Choices, setup: Any, verb: int, which: int = 0) -> None:
 @rule
 def offer_each(choices: Choices, setup: Any, verb: int, objects: int) -> None:
     """Offer a verb with every object whose bit is set in `objects`."""
+    require(objects >= 0)
     while objects:
         offer(choices, setup, verb, lowest_bit(objects))
         objects &= objects - 1
@@ -55,7 +56,8 @@ def offered(choices: Choices, setup: Any, verb: int, which: int = 0) -> bool:
 def withdraw_all(choices: Choices, setup: Any) -> None:
     choices.count = 0
     choices.words = (setup.action_count + 31) >> 5
-    for word in range(choices.words):
+    choices.bits[0] = 0  # all that a small game needs, without the call that a loop becomes
+    for word in range(1, choices.words):
         choices.bits[word] = 0
 
 

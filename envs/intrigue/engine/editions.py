@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from intrigue.engine.files import DataFile, read_file
-from intrigue.engine.options import COMMON_OPTIONS, Option, join_spec, read_options
+from intrigue.engine.options import COMMON_OPTIONS, Option, join_spec, read_options, whole_number
 from intrigue.engine.rules import Edition, Rules
 from intrigue.errors import IntrigueError, unknown
+
+MAX_ROUNDS = 2**15 - 1
 
 
 def declared_options(rules: Rules) -> tuple[Option, ...]:
@@ -65,6 +67,9 @@ def make_edition(rules: Rules, given: Mapping[str, Any], stored: Mapping[str, Da
             files[option.name] = stored.get(option.name) or read_file(path, not from_user)
     edition = Edition(options, files, scenario, rules.setup())
     rules.configure(edition)
+    seats = dict(rules.table.declared)["seats"]._length_
+    whole_number("players", options["players"], 1, seats)
+    whole_number("max_rounds", options["max_rounds"], 1, MAX_ROUNDS)
     for name in ("players", "max_rounds", "recall", "skip_forced"):
         setattr(edition.setup, name, options[name])
     return edition

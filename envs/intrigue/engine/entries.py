@@ -13,7 +13,7 @@ from intrigue.engine.choices import verb_and_object, withdraw_all
 from intrigue.engine.events import DECIDED, emit, information_key, only
 from intrigue.engine.jit.kernels import entry_point
 from intrigue.engine.jit.primitives import address_of, at, clear, mix, require, size_of, zero_bytes
-from intrigue.engine.jit.rule import rule
+from intrigue.engine.jit.rule import inlined, rule
 from intrigue.engine.records import Array, Record, int64, record
 from intrigue.engine.rules import Rules
 from intrigue.engine.table import NOBODY, Dice, Floats
@@ -75,7 +75,7 @@ def _advance(rules: Rules) -> Callable[..., int]:
             require(core.choices.count > 0)
             core.key = information_key(public, table.seats[public.player])
 
-    @rule
+    @inlined
     def step(table: Any, setup: Any, action: int, skip_forced: int) -> None:
         while True:
             if action >= 0:
@@ -105,7 +105,7 @@ def _observe(rules: Rules) -> Callable[..., int]:
     setup_type: Any = rules.setup
     write, progress = rules.observe, rules.progress
 
-    @rule
+    @inlined
     def look(table: Any, setup: Any, seat: int, observation: int, nearness: int) -> None:
         if observation != 0:
             zero_bytes(observation, 4 * setup.observation_size)
@@ -147,7 +147,7 @@ def _resample(rules: Rules) -> Callable[..., int]:
 def compiled_entry(rules: Rules, name: str, interpreted: bool) -> int:
     """The address of `advance`, `observe` or `resample`."""
     function = {"advance": _advance, "observe": _observe, "resample": _resample}[name](rules)
-    return entry_point(function, f"{rules.name}_{name}", [rules.table, rules.apply], interpreted)
+    return entry_point(function, f"{rules.name}_{name}", [rules.table, rules.setup], interpreted)
 
 
 @functools.cache
@@ -169,4 +169,4 @@ def compiled_policy(rules: Rules, choose: Callable[..., int], interpreted: bool 
         return 1 + decide(at(table_type, table), at(setup_type, setup), at(Dice, dice))
 
     name = f"{rules.name}_{choose.__module__.replace('.', '_')}_{choose.__name__}"
-    return entry_point(policy, name, [rules.table, rules.apply, choose], interpreted)
+    return entry_point(policy, name, [rules.table, rules.setup], interpreted)

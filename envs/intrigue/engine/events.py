@@ -3,7 +3,7 @@
 from typing import Any
 
 from intrigue.engine.jit.primitives import at, local, lowest_bit, mix, require
-from intrigue.engine.jit.rule import rule
+from intrigue.engine.jit.rule import inlined, rule, seldom
 from intrigue.engine.table import MAX_EVENTS, NOBODY, RECENT_EVENTS, Happening, Notes
 
 DECIDED = -1
@@ -30,7 +30,7 @@ def information_key(public: Any, seat: Any) -> int:
     return mix(public.key, seat.key)
 
 
-@rule
+@inlined
 def _packed(fields: Fields) -> int:
     require(len(fields) <= 3)
     packed = 0
@@ -53,7 +53,7 @@ def _remember(seat: Any, happening: Happening) -> None:
             newest.secret[index] = 0
 
 
-@rule
+@seldom
 def _write_down(
     table: Any, kind: int, actor: int, target: int, public: int, secret: int, audience: int
 ) -> None:
@@ -89,7 +89,7 @@ def _emit(
         _write_down(table, kind, actor, target, public, secret, audience)
 
 
-@rule
+@inlined
 def emit(
     table: Any,
     kind: int,

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from intrigue.engine import native, registry
+from intrigue.engine import native, registry, single
 from intrigue.engine.chance import MAX_SEED, begin_outcomes, next_outcome
 from intrigue.engine.editions import declared_options, make_edition, spec_of
 from intrigue.engine.entries import DEAL, compiled_entry
@@ -72,11 +72,7 @@ class Game:
 
     def new_state(self, seed: int | None = None) -> State:
         """Deal a game. The same seed and actions always give the same game."""
-        seed = checked_seed(seed)
-        table: Any = self._rules.table()
-        table.core.dice.seed = seed
-        self._advance(table, DEAL, self._skip_forced)
-        return State(self, table, Step(seed, DEAL))
+        return self._dealt(checked_seed(seed))
 
     def initial_states(self) -> list[tuple[float, State]]:
         """Every deal with its probability, for games that have at most 100,000."""
@@ -109,6 +105,10 @@ class Game:
         return f"intrigue.load({self.spec!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if not registry.holds(self._rules):
+            raise IntrigueError(
+                f"To pickle {self.name}, first pass its rules to intrigue.register."
+            )
         return _restored, (self.name, self._given, self._edition.files, self._interpreted)
 
     def __deepcopy__(self, memo: Any) -> "Game":
@@ -118,8 +118,6 @@ class Game:
     def _machine(self) -> native.Machine:
         table: Any = self._rules.table
         seats = dict(table.declared)["seats"]
-        if [name for name, _ in table.declared] != ["core", "public", "seats", "hidden"]:
-            raise TypeError("A table's fields must be public, seats and hidden, in that order.")
         return native.Machine(
             advance=compiled_entry(self._rules, "advance", self._interpreted),
             observe=compiled_entry(self._rules, "observe", self._interpreted),
@@ -141,36 +139,36 @@ class Game:
         return callable_at(self._machine.advance, 4)
 
     @functools.cached_property
-    def _observe_entry(self) -> Any:
-        return callable_at(self._machine.observe, 5)
+    def _calls(self) -> single.Calls:
+        return single.calls(self._interpreted)
 
     def _new_tables(self, count: int) -> np.ndarray:
         """Room for some tables, one to a row."""
         return np.zeros((count, ctypes.sizeof(self._rules.table) // 8), np.int64).view(np.uint8)
 
+    def _dealt(self, seed: int) -> State:
+        table = self._rules.table()
+        self._calls.deal(self._machine, ctypes.addressof(table), seed)
+        return State(self, table, Step(seed, DEAL))
+
     def _advance(self, table: Any, action: int, skip_forced: int, notes: int = 0) -> None:
-        if notes:
-            table.core.notes = notes
-        if not self._advance_entry(
-            ctypes.addressof(table), self._setup_address, action, skip_forced
-        ):
-            raise RuntimeError(native.FAULT)
-        if notes:
+        table.core.notes = notes
+        try:
+            address = ctypes.addressof(table)
+            if not self._advance_entry(address, self._setup_address, action, skip_forced):
+                raise RuntimeError(native.FAULT)
+        finally:
             table.core.notes = 0
 
     def _observation(self, table: Any, seat: int) -> np.ndarray:
         observation = np.empty(self.observation_size, np.float32)
-        target = ctypes.addressof(ctypes.c_char.from_buffer(observation.data))
-        if not self._observe_entry(ctypes.addressof(table), self._setup_address, seat, target, 0):
-            raise RuntimeError(native.FAULT)
+        self._calls.show(self._machine, ctypes.addressof(table), seat, observation, single.NO_MASK)
         return observation
 
     def _mask(self, table: Any, seat: int) -> np.ndarray:
-        core = table.core
-        if core.player != seat:
-            return np.zeros(len(self.action_names), np.int8)
-        bits = np.frombuffer(core.choices.bits, np.uint8)
-        return np.unpackbits(bits, count=len(self.action_names), bitorder="little").view(np.int8)
+        mask = np.empty(len(self.action_names), np.int8)
+        self._calls.show(self._machine, ctypes.addressof(table), seat, single.NO_OBSERVATION, mask)
+        return mask
 
     def _secrets(self, tables: Any) -> dict[str, np.ndarray]:
         rows = np.frombuffer(tables, self._table_dtype)

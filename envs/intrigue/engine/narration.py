@@ -1,6 +1,6 @@
 """Events as JSON-ready dicts, and as sentences."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from intrigue.engine.events import DECIDED
@@ -51,10 +51,9 @@ class _Word:
         return "nothing" if self.value is None else format(self.value, choice)
 
 
-def sentences(game: "Game", events: Iterable[Event]) -> list[str]:
+def sentences(game: "Game", events: Iterable[Event]) -> Iterator[str]:
     """The events that have words, in words."""
     kinds = {kind.label: kind for kind in game._event_kinds}
-    told = []
     for event in events:
         kind = kinds.get(event["kind"])
         if kind is None or not kind.sentence:
@@ -64,5 +63,4 @@ def sentences(game: "Game", events: Iterable[Event]) -> list[str]:
             words[role] = _Word("nobody" if event.get(role) is None else f"player {event[role]}")
         seen = bool(kind.secret) and all(name in event for name in kind.secret)
         text = (kind.sentence + (kind.secret_sentence if seen else "")).format_map(words)
-        told.append(f"{text[0].upper()}{text[1:]}.")
-    return told
+        yield f"{text[:1].upper()}{text[1:]}."

@@ -9,11 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from intrigue.engine.entries import DEAL, SETTLE
-from intrigue.engine.jit.primitives import address_of, at, call, clear, copy_bytes, zero_bytes
+from intrigue.engine.jit.primitives import (
+    address_of,
+    at,
+    call,
+    clear,
+    copy_bytes,
+    lowest_bit,
+    zero_bytes,
+)
 from intrigue.engine.jit.rule import rule
-from intrigue.engine.table import Core, Dice
+from intrigue.engine.records import Array, Record, int8, record
+from intrigue.engine.table import MAX_ACTIONS, Core, Dice
 
 FAULT = "A game's rules failed. Run with NUMBA_DISABLE_JIT=1 to see where."
+_WORD = 2**32 - 1
 
 
 class Machine(NamedTuple):
@@ -28,6 +38,11 @@ class Machine(NamedTuple):
     public_start: int
     seats_start: int
     seat_size: int
+
+
+@record
+class _Mask(Record):
+    legal: Array = int8(MAX_ACTIONS)
 
 
 @rule
@@ -73,6 +88,25 @@ def start(machine: Machine, table: int, seed: int, notes: int = 0) -> None:
 def observe(machine: Machine, table: int, seat: int, observation: int, progress: int = 0) -> None:
     """Write a seat's observation and its progress, as float32, to addresses that are not 0."""
     _succeeded(call(machine.observe, table, machine.setup, seat, observation, progress))
+
+
+@rule
+def mark_legal(table: int, mask: int) -> None:
+    """Set the mover's legal actions to 1 among the int8 at the address `mask`."""
+    choices = core(table).choices
+    for word in range(choices.words):
+        bits = choices.bits[word] & _WORD
+        while bits:
+            at(_Mask, mask).legal[32 * word + lowest_bit(bits)] = 1
+            bits &= bits - 1
+
+
+@rule
+def write_mask(table: int, seat: int, mask: int, actions: int) -> None:
+    """Write a seat's action mask, which is all zeros unless the seat is to move."""
+    zero_bytes(mask, actions)
+    if core(table).player == seat:
+        mark_legal(table, mask)
 
 
 @rule

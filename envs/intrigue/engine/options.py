@@ -33,11 +33,11 @@ class Option:
         text = str(value).strip().lower()
         if self.values is bool:
             if text not in _TRUTH:
-                raise IntrigueError(f"{self.name} must be true or false, not {value!r}.")
+                raise IntrigueError(f"{self.name} must be true or false, not {value!r:.80}.")
             return _TRUTH[text]
         if isinstance(self.values, range):
             if not (re.fullmatch(r"[0-9]{1,18}", text) and int(text) in self.values):
-                raise IntrigueError(f"{self.name} must be {self.allowed}, not {value!r}.")
+                raise IntrigueError(f"{self.name} must be {self.allowed}, not {value!r:.80}.")
             return int(text)
         assert isinstance(self.values, Sequence)
         if text.replace("_", "-") not in self.values:
@@ -48,7 +48,10 @@ class Option:
     def allowed(self) -> str:
         if isinstance(self.values, range):
             low, high = self.values[0], self.values[-1]
-            return str(low) if low == high else f"{low} {'or' if high == low + 1 else 'to'} {high}"
+            if self.values.step == 1 and len(self.values) > 2:
+                return f"{low} to {high}"
+            *others, last = map(str, self.values)
+            return f"{', '.join(others)} or {last}" if others else last
         if isinstance(self.values, Sequence):
             return ", ".join(self.values)
         return "true or false" if self.values is bool else "a file"
@@ -66,7 +69,7 @@ def read_options(declared: Sequence[Option], given: Mapping[str, Any], game: str
     by_name = {option.name: option for option in declared}
     checked = {}
     for key, value in given.items():
-        name = key.strip().lower().replace("-", "_")
+        name = str(key).strip().lower().replace("-", "_")
         if name not in by_name:
             raise IntrigueError(unknown(f"option of {game}", key, by_name))
         if value is not None:
@@ -84,7 +87,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, str]]:
         key, equals, value = (each.strip() for each in part.partition("="))
         if not equals:
             raise IntrigueError(f"In {spec[:200]!r}, write the option {key[:80]!r} as key=value.")
-        if key in options:
+        if key.lower() in map(str.lower, options):
             raise IntrigueError(f"In {spec[:200]!r}, the option {key[:80]!r} is given twice.")
         options[key] = value
     return name.strip(), options

@@ -6,6 +6,7 @@ integer, and storing one narrows it. `numpy.dtype(SomeRecord)` is the same layou
 
 import ctypes
 import functools
+import inspect
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
@@ -114,6 +115,11 @@ def nested(inner: type[Record], *shape: int) -> Any:
 
 def record(cls: type[R]) -> type[R]:
     """Lay out a class's fields, after those of the record that it extends."""
+    for name in inspect.get_annotations(cls):
+        if not isinstance(vars(cls).get(name), _Field):
+            raise TypeError(f"{cls.__name__}.{name} needs a layout, such as `= int8()`.")
+        if name in dict(cls.declared):
+            raise TypeError(f"{cls.__name__}.{name} is already a field of the record it extends.")
     own = [(name, each.ctype) for name, each in vars(cls).items() if isinstance(each, _Field)]
     fields = (*cls.declared, *own)
     members = {

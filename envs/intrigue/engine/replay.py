@@ -88,6 +88,7 @@ def _is_whole(content: dict[str, Any]) -> bool:
         all(type(content.get(name)) is sort for name, sort in _FIELDS.items())
         and all(isinstance(each, str) for each in [*content["actions"], *content["files"].values()])
         and all(isinstance(each, dict) for each in content["events"])
+        and all(type(each) in (int, float) for each in content["returns"])
     )
 
 

@@ -1,6 +1,7 @@
 """What a game hands to the engine."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,16 @@ from intrigue.engine.files import DataFile
 from intrigue.engine.names import Events, Pieces, Verbs
 from intrigue.engine.options import Option
 from intrigue.engine.records import Record
+from intrigue.engine.table import (
+    MAX_EVENT_KINDS,
+    MAX_PIECES,
+    MAX_PLAYERS,
+    MAX_VERBS,
+    BasePublic,
+    BaseSeat,
+    BaseSetup,
+)
+from intrigue.errors import IntrigueError
 
 
 @dataclass
@@ -83,3 +94,37 @@ class Rules:
     """`(public, seat, edition, verb, which)`: an action in words, where its verb's are too few."""
     implied: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
     """From settled options, what `configure` would choose for those whose default is None."""
+
+    def __post_init__(self) -> None:
+        for problem in self._problems():
+            raise IntrigueError(f"The rules of {self.name} are malformed: {problem}.")
+
+    def _problems(self) -> Iterator[str]:
+        """What would make compiled code write outside a record, or fail far from the cause."""
+        if not re.fullmatch(r"[a-z][a-z0-9_]*_v[0-9]+", self.name):
+            yield "a name is in lower case and ends in a version, as in my_game_v0"
+        parts = dict(self.table.declared)
+        if list(parts) != ["core", "public", "seats", "hidden"]:
+            yield "the table must be a @record of BaseTable with public, seats and hidden, in order"
+        seats = getattr(parts["seats"], "_length_", 0)
+        if not 0 < seats <= MAX_PLAYERS:
+            yield f"`seats` must be nested(Seat, n), with n from 1 to {MAX_PLAYERS}"
+        for record, base in (
+            (parts["public"], BasePublic),
+            (parts["seats"]._type_, BaseSeat),
+            (self.setup, BaseSetup),
+        ):
+            if record.declared[: len(base.declared)] != base.declared:
+                yield f"{record.__name__} must extend {base.__name__}"
+        if not {"players", "max_rounds"} <= {option.name for option in self.options}:
+            yield "the options must include players and max_rounds"
+        limits = (self.verbs, MAX_VERBS), (self.pieces, MAX_PIECES), (self.events, MAX_EVENT_KINDS)
+        for names, most in limits:
+            if len(names) > most:
+                yield f"{names.__name__} has more than {most} members"
+        for piece in self.pieces:
+            if len(piece.shape) > 3:
+                yield f"the piece {piece.name} has more than three dimensions"
+        for event in self.events:
+            if max(len(event.public), len(event.secret)) > 3:
+                yield f"the event {event.name} has more than three public or secret fields"

@@ -1,5 +1,6 @@
 """`State`: a position as the referee knows it."""
 
+import ctypes
 import functools
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from intrigue.engine.history import History, Origin, Step, events_of, steps_of
 from intrigue.engine.narration import Event, as_dict, sentences
 from intrigue.engine.options import whole_number
 from intrigue.engine.replay import Replay, record_replay
+from intrigue.engine.single import REFUSED
 from intrigue.engine.view import View
 
 if TYPE_CHECKING:
@@ -49,9 +51,7 @@ class State:
 
     def apply(self, action: int | str) -> None:
         """Play an action, by number or name. An illegal one raises and changes nothing."""
-        number = self._legal(action)
-        self.game._advance(self._table, number, self.game._skip_forced)
-        self._history = Step(self._history, number)
+        self._play(action)
 
     def outcomes(self, action: int | str) -> list[tuple[float, "State"]]:
         """Every way that chance can answer an action, with its probability. This state stays."""
@@ -107,6 +107,16 @@ class State:
     def __repr__(self) -> str:
         stage = "over" if self.is_over else f"player {self.player} to move"
         return f"<State of {self.game.spec}: {stage}>"
+
+    def _play(self, action: Any) -> int:
+        """Apply an action, and give the next mover."""
+        game = self.game
+        number = action_number(game, action)
+        player = game._calls.play(game._machine, ctypes.addressof(self._table), number)
+        if player == REFUSED:
+            raise refusal(game, self._table, action)
+        self._history = Step(self._history, number)
+        return player
 
     def _legal(self, action: Any) -> int:
         number = action_number(self.game, action)

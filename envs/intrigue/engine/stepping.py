@@ -8,13 +8,12 @@ from intrigue.engine import native
 from intrigue.engine.chance import game_seed
 from intrigue.engine.choices import allows, random_choice
 from intrigue.engine.jit.kernels import kernel
-from intrigue.engine.jit.primitives import at, lowest_bit, zero_bytes
-from intrigue.engine.jit.rule import rule
+from intrigue.engine.jit.primitives import at, zero_bytes
+from intrigue.engine.jit.rule import inlined
 from intrigue.engine.native import Machine, core, row
 from intrigue.engine.table import NOBODY, Dice
 
 _MOST_EMPTY_GAMES = 10_000
-_WORD = 2**32 - 1
 
 
 class Turn(NamedTuple):
@@ -47,7 +46,7 @@ class Schedule(NamedTuple):
     seeds: np.ndarray
 
 
-@rule
+@inlined
 def _show(machine: Machine, table: int, k: int, turn: Turn) -> None:
     summary = core(table)
     turn.player[k] = summary.player
@@ -59,14 +58,10 @@ def _show(machine: Machine, table: int, k: int, turn: Turn) -> None:
         return
     turn.information_key[k] = np.uint64(np.int64(summary.key))
     native.observe(machine, table, summary.player, row(turn.observation, k), row(turn.progress, k))
-    for word in range(summary.choices.words):
-        bits = summary.choices.bits[word] & _WORD
-        while bits:
-            turn.action_mask[k, 32 * word + lowest_bit(bits)] = 1
-            bits &= bits - 1
+    native.mark_legal(table, row(turn.action_mask, k))
 
 
-@rule
+@inlined
 def _start_next(machine: Machine, table: int, k: int, schedule: Schedule) -> None:
     """Deal the table's next game, passing over any that ends before somebody has a choice."""
     for _ in range(_MOST_EMPTY_GAMES):
@@ -78,7 +73,7 @@ def _start_next(machine: Machine, table: int, k: int, schedule: Schedule) -> Non
     raise RuntimeError("No seat ever has a choice in this game.")
 
 
-@rule
+@inlined
 def _report(machine: Machine, table: int, k: int, turn: Turn, ended: bool) -> None:
     summary = core(table)
     turn.terminated[k] = ended and not summary.truncated

@@ -32,6 +32,7 @@ MAX_PLAYERS = 8
 MAX_ACTIONS = 2048
 MAX_VERBS = 64
 MAX_PIECES = 96
+MAX_EVENT_KINDS = 126
 MAX_OBSERVATION = 65536
 MAX_DRAWS = 64
 """Draws in one step, when its outcomes are enumerated."""

@@ -63,6 +63,7 @@ class VectorEnv:
         )
         self._dice = np.array([[game_seed(self._seed, -1, 0), 0]], np.int64)
         self._pool: tuple[int, ThreadPoolExecutor] | None = None
+        self._step_tables: Any = None
 
     def reset(self, seeds: Sequence[int] | np.ndarray | None = None) -> Turn:
         """Start every table's next game, or the games `new_state(seeds[k])`.
@@ -130,7 +131,7 @@ class VectorEnv:
     def __getstate__(self) -> dict[str, Any]:
         histories: Any = self._histories
         histories = histories and [self.state(k) for k in range(self.num_envs)]
-        return vars(self) | {"_pool": None, "_histories": histories}
+        return vars(self) | {"_pool": None, "_step_tables": None, "_histories": histories}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
@@ -170,11 +171,15 @@ class VectorEnv:
         if threads > 1 and (self._pool is None or self._pool[0] != os.getpid()):
             self._pool = os.getpid(), ThreadPoolExecutor(threads - 1)  # threads die in a fork
         bounds = [count * part // threads for part in range(threads + 1)]
+        if self._step_tables is None:
+            self._step_tables = stepping.step_tables.for_types_of(*common, 0, 0)
         others = [
-            self._pool[1].submit(stepping.step_tables.compiled, *common, first, stop)
+            self._pool[1].submit(self._step_tables, *common, first, stop)
             for first, stop in itertools.pairwise(bounds[1:])
             if self._pool
         ]
-        stepping.step_tables(*common, 0, bounds[1])
-        for other in others:
-            other.result()
+        try:
+            self._step_tables(*common, 0, bounds[1])
+        finally:
+            for other in others:
+                other.result()

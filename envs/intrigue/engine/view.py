@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -71,7 +72,8 @@ class View:
         game, table = self.game, self._table
         position = game._rules.describe(table.public, table.seats[self.seat], game._edition)
         most = _EVENTS_DESCRIBED if game.options["recall"] else RECENT_EVENTS
-        latest = sentences(game, self.events())[-most:]
+        newest = (as_dict(game, raw, self.seat) for raw in reversed(self._all_events()))
+        latest = list(itertools.islice(sentences(game, newest), most))[::-1]
         return (
             "\n".join([position, "Latest events:", *(f"  {s}" for s in latest)])
             if latest

@@ -123,6 +123,19 @@ def copy_bytes(target: int, source: int, size: int) -> None:
     ctypes.memmove(int(target), int(source), int(size))
 
 
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    flag = ir.IntType(32)
+    sort = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+    hint = cgutils.get_or_insert_function(builder.module, sort, "llvm.prefetch.p0")
+    builder.call(hint, [builder.inttoptr(args[0], cgutils.voidptr_t), flag(0), flag(3), flag(1)])
+    return _I64(0)
+
+
+@_compiled_as(_on_integers, _prefetch)
+def prefetch(address: int) -> None:
+    """Hint that the memory at an address will soon be used. Any address is harmless."""
+
+
 def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], _I64(ctypes.sizeof(signature.args[0].ctype)), 0)
     return context.get_dummy_value()
@@ -155,7 +168,7 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 INTERPRETED_ENTRIES: dict[int, Callable[..., int]] = {}
-"""Python functions that stand in for entry points, under made-up addresses."""
+"""Python functions that stand in for entry points, by address."""
 
 
 @functools.cache

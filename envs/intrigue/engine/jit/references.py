@@ -65,12 +65,26 @@ def _read_as(ctype: Any) -> Any:
     return _SCALARS[ctype][1] if ctype in _SCALARS else Reference(ctype)
 
 
+def _typed(builder: Any, access: Any, ctype: Any) -> Any:
+    """Tell LLVM that fields of different types never overlap, so that it keeps them in registers.
+
+    64-bit fields may overlap anything: fingerprints read whole records through them.
+    """
+    if ctypes.sizeof(ctype) < 8:
+        node, zero = builder.module.add_metadata, ir.IntType(64)(0)
+        sort = node([ctype.__name__, node(["record field"]), zero])
+        access.set_metadata("tbaa", node([sort, sort, zero]))
+    return access
+
+
 def _load(context: Any, builder: Any, ctype: Any, pointer: Any) -> Any:
     if ctype not in _SCALARS:
         return pointer
     stored, read = _SCALARS[ctype]
-    pointer = builder.bitcast(pointer, context.get_data_type(stored).as_pointer())
-    return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, read)
+    model = context.data_model_manager[stored]
+    pointer = builder.bitcast(pointer, model.get_data_type().as_pointer())
+    data = _typed(builder, builder.load(pointer), ctype)
+    return context.cast(builder, model.from_data(builder, data), stored, read)
 
 
 def _store(context: Any, builder: Any, ctype: Any, pointer: Any, value: Any) -> None:
@@ -79,8 +93,10 @@ def _store(context: Any, builder: Any, ctype: Any, pointer: Any, value: Any) -> 
         cgutils.raw_memmove(builder, pointer, value, size, 1)
         return
     stored, read = _SCALARS[ctype]
-    pointer = builder.bitcast(pointer, context.get_data_type(stored).as_pointer())
-    context.pack_value(builder, stored, context.cast(builder, value, read, stored), pointer)
+    model = context.data_model_manager[stored]
+    pointer = builder.bitcast(pointer, model.get_data_type().as_pointer())
+    data = model.as_data(builder, context.cast(builder, value, read, stored))
+    _typed(builder, builder.store(data, pointer), ctype)
 
 
 def _field(builder: Any, reference: Reference, pointer: Any, name: str) -> tuple[Any, Any]:

@@ -20,8 +20,10 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 import intrigue.engine.jit.references  # noqa: F401  (teaches Numba the records)
+from intrigue.engine.jit import sources
 
 F = TypeVar("F", bound=Callable[..., Any])
+_inlining: dict[Any, str] = {}
 
 
 class RuleError(Exception):
@@ -86,11 +88,14 @@ def _translate(function: Any, arguments: tuple[Any, ...]) -> Any:
     library = _Translation(target.codegen(), unique.__name__)
     try:
         with targetconfig.ConfigStack().enter(flags.copy()):
-            return compiler.compile_extra(
+            result = compiler.compile_extra(
                 cpu_target.typing_context, target, unique, arguments, None, flags, {}, library
             )
     except errors.NumbaError as error:
         raise RuleError(f"{function.__module__}.{function.__name__}: {error}") from None
+    if function in _inlining:
+        library.get_function(result.fndesc.mangled_name).add_function_attribute(_inlining[function])
+    return result
 
 
 def rule(function: F) -> F:
@@ -99,6 +104,7 @@ def rule(function: F) -> F:
     A rule works on integers, floats, tuples, records and `Names`, and calls other rules. It can't
     allocate or recurse; `local` gives it scratch space.
     """
+    sources.note(function)
     parameters = inspect.signature(function)
     translations: dict[tuple[Any, ...], Any] = {}
 
@@ -123,3 +129,15 @@ def rule(function: F) -> F:
     infer_global(function, types.Function(Typing))
     lower_builtin(function, types.VarArg(types.Any))(call)
     return function
+
+
+def inlined(function: F) -> F:
+    """A rule that is always copied into its callers."""
+    _inlining[function] = "alwaysinline"
+    return rule(function)
+
+
+def seldom(function: F) -> F:
+    """A rule that is kept out of its callers, so that their usual path stays short."""
+    _inlining[function] = "noinline"
+    return rule(function)
