@@ -1,10 +1,12 @@
 """`Agent`: what every player is."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from intrigue import Game, IntrigueError, View
+from intrigue.engine.actions import action_number
 from intrigue_agents.batch import Batch
 
 
@@ -33,7 +35,7 @@ class Agent:
         """A legal action for each row. By default, a sample from `probabilities`."""
         kind = type(self)
         if kind.choose is not Agent.choose and kind.probabilities is Agent.probabilities:
-            return np.array([self.choose(batch.view(i)) for i in range(len(batch))])
+            return chosen_singly(self.choose, batch)
         return sample(self.probabilities(batch), self.rng)
 
     def probabilities(self, batch: Batch) -> np.ndarray:
@@ -51,6 +53,12 @@ class Agent:
         events, earlier = view.events(), self._seen_by_seat.get(view.seat)
         self._seen_by_seat[view.seat] = events
         return earlier is None or len(events) <= len(earlier) or events[: len(earlier)] != earlier
+
+
+def chosen_singly(choose: Callable[[View], int | str], batch: Batch) -> np.ndarray:
+    """Ask about each row's view. An answer that names no action becomes -1."""
+    views = map(batch.view, range(len(batch)))
+    return np.array([action_number(view.game, choose(view)) for view in views])
 
 
 def sample(probabilities: np.ndarray, rng: np.random.Generator) -> np.ndarray:

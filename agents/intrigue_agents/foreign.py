@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from intrigue import Game, IntrigueError
-from intrigue_agents.agent import Agent
+from intrigue_agents.agent import Agent, chosen_singly
 from intrigue_agents.batch import Batch
 
 _METHODS = ("act", "probabilities", "choose")
@@ -35,7 +35,7 @@ class _DuckAgent(Agent):
         if hasattr(self._duck, "act"):
             return np.asarray(self._duck.act(batch))
         if hasattr(self._duck, "choose"):
-            return np.array([self._duck.choose(batch.view(i)) for i in range(len(batch))])
+            return chosen_singly(self._duck.choose, batch)
         return super().act(batch)
 
     def probabilities(self, batch: Batch) -> np.ndarray:

@@ -7,8 +7,8 @@ TAIL = 0.025
 
 
 def unseen_share(count: float) -> float:
-    """How common an outcome can be, and still not turn up in `count` deals."""
-    return 1 - TAIL ** (1 / count)
+    """How common an outcome can be, and still not turn up in `count` deals: about 3 / count."""
+    return 1 - (2 * TAIL) ** (1 / count)
 
 
 def mean_by_deal(
@@ -25,11 +25,11 @@ def ratio(
     """`sums.sum() / counts.sum()` and its interval, from one entry for each deal.
 
     It is Student's interval, widened where need be to allow for an extreme outcome that is too
-    rare to have been seen. Without `bounds`, extreme means as large as any deal's, and at least 1.
+    rare to have been seen. Without `bounds`, extreme is 1 either way, or the mean if that is more.
     """
     sums, counts = sums[counts > 0], counts[counts > 0]
     deals, mean = len(sums), float(sums.sum() / counts.sum())
-    reach = max(1.0, float(np.abs(sums / counts).max()))
+    reach = max(1.0, abs(mean))
     least, most = bounds or (-reach, reach)
     if deals == 1:
         return mean, bounds or (-2 * reach, 2 * reach)

@@ -1,132 +1,240 @@
 """`play` and `match`."""
 
 import dataclasses
-from collections.abc import Sequence
-from typing import Any
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import intrigue
 from intrigue import Game, IntrigueError
+from intrigue.engine.chance import MAX_SEED
 from intrigue.engine.game import checked_seed
 from intrigue.engine.options import whole_number
+from intrigue_agents.arena import datasets
+from intrigue_agents.arena.folder import write_json
 from intrigue_agents.arena.intervals import mean_by_deal
-from intrigue_agents.arena.seeds import derived
-from intrigue_agents.batch import Batch
-from intrigue_agents.loading import label, load
+from intrigue_agents.arena.played import Ending
+from intrigue_agents.arena.rows import rows_of
+from intrigue_agents.arena.running import Outcome, Settings, run
+from intrigue_agents.arena.schedule import (
+    MAX_GAMES,
+    Deal,
+    Player,
+    Schedule,
+    deals_of,
+    endless_deals,
+    own_names,
+)
+from intrigue_agents.loading import label
+
+FORMAT = "intrigue-match"
+VERSION = 1
 
 
-def _run(game, agents, seating, seeds, seed):
-    rng = np.random.default_rng(derived(seed, "ids"))
-    returns, truncated = np.zeros(seating.shape), np.zeros(len(seeds), bool)
-    sides = np.zeros(seating.shape, int)
-    for part in np.array_split(rng.permutation(len(seeds)), len(seeds) // 1024 + 1):
-        history = any(agent.needs_history for agent in agents)
-        tables = intrigue.vector(game, len(part), 0, history=history, restart=False)
-        turn = tables.reset(seeds[part])
-        sides[part] = tables.sides()
-        ids = rng.integers(2**62, size=(len(part), game.num_players))
-        first, actions = np.ones(ids.shape, bool), np.zeros(len(part), int)
-        while True:
-            returns[part] += turn.rewards
-            truncated[part] |= turn.truncated
-            live = np.flatnonzero(turn.player >= 0)
-            if not len(live):
-                break
-            movers = seating[part[live], turn.player[live]]
-            for number, agent in enumerate(agents):
-                if len(which := live[movers == number]):
-                    at = which, turn.player[which]
-                    actions[which] = agent.act(
-                        Batch.of_tables(tables, turn, which, ids[at], first[at])
-                    )
-                    first[at] = False
-            turn = tables.step(actions)
-    return returns, truncated, sides
+def play(
+    game: str | Game, agents_by_seat: Sequence[Any], seeds: Iterable[int], seed: int = 0
+) -> np.ndarray:
+    """Play `game.new_state(s)` for each of `seeds`. `seed` is for the agents' own dice.
 
-
-def play(game: str | Game, agents_by_seat: Sequence[Any], seeds: Sequence[int]) -> np.ndarray:
-    """Play `new_state(seed)` for each seed. The result has one row for each game and seat."""
+    The result is a structured array with one row for each game and seat: `game`, `deal`, `seed`,
+    `seat`, `side`, `role`, `agent`, `return`, `ending`, `decisions`, `illegal` and `forfeited`.
+    """
     game = intrigue.load(game)
-    players = game.num_players
-    if len(agents_by_seat) != players:
-        raise IntrigueError(f"{game.spec} needs an agent for each of its {players} seats.")
-    agents = [load(name, game, derived(0, "agent", i)) for i, name in enumerate(agents_by_seat)]
-    seating = np.tile(np.arange(players), (len(seeds), 1))
-    returns, truncated, sides = _run(game, agents, seating, np.array(seeds), 0)
-    return np.rec.fromarrays(
-        [
-            np.repeat(seeds, players),
-            seating.ravel(),
-            sides.ravel(),
-            returns.ravel(),
-            np.repeat(truncated, players),
-        ],
-        names=["seed", "seat", "side", "return", "truncated"],
-    )
+    if not isinstance(agents_by_seat, list | tuple) or len(agents_by_seat) != game.num_players:
+        raise IntrigueError(f"{game.spec} needs a list of {game.num_players} agents, one a seat.")
+    given = seeds if isinstance(seeds, Iterable) else []
+    checked = [whole_number("A seed", each, 0, MAX_SEED) for each in given]
+    if not checked:
+        raise IntrigueError("seeds must hold a seed for each game, such as range(100).")
+    keys = [each if isinstance(each, str) else id(each) for each in agents_by_seat]
+    sources = dict(zip(keys, agents_by_seat, strict=True))
+    players = dict(zip(sources, _players(list(sources.values())), strict=True))
+    schedule = Schedule(game, checked_seed(seed))
+    for deal in deals_of(game, checked):
+        schedule.add(deal, [players[key] for key in keys])
+    return rows_of(schedule, run(schedule, Settings(), {}).played)
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class MatchResult:
+    """How A did, and how B did in A's place."""
+
     game: str
     a: str
     b: str
+    partner: str | None
+    seed: int
     games: int
     deals: int
     win_rate: float
     baseline_win_rate: float
+    mean_return: float
     edge: float
     edge_interval: tuple[float, float]
     by_side: dict[str, dict[str, float]]
     unfinished: float
-    statistics: dict[str, dict[str, Any]]
+    baseline_unfinished: float
+    illegal: dict[str, int]
+    forfeits: dict[str, int]
+    statistics: dict[str, dict[str, float]]
+    """This and the two before have the keys `a`, `b` and, if there is one, `partner`."""
+    pending: int
+    faults: list[str]
 
     def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        """What `--json` prints."""
+        return {"format": FORMAT, "version": VERSION} | dataclasses.asdict(self)
+
+    def __str__(self) -> str:
+        low, high = self.edge_interval
+        beside = f" beside {self.partner}" if self.partner else ""
+        lines = [
+            f"{self.a}{beside} against {self.b} in {self.game}: "
+            f"{self.games:,} games on {self.deals:,} deals",
+            f"  edge        {self.edge:+.3f} (95% interval {low:+.3f} to {high:+.3f})",
+            f"  wins        {self.win_rate:.1%} ({self.b} in its place: "
+            f"{self.baseline_win_rate:.1%})",
+            f"  unfinished  {self.unfinished:.1%} ({self.b} in its place: "
+            f"{self.baseline_unfinished:.1%})",
+        ]
+        lines += (
+            f"  side {side:<6} edge {each['edge']:+.3f}, wins {each['win_rate']:.1%} "
+            f"of {each['games']:,}"
+            for side, each in self.by_side.items()
+        )
+        for key, figures in self.statistics.items():
+            if self.illegal[key]:
+                figures = {"illegal": self.illegal[key], "forfeits": self.forfeits[key]} | figures
+            if figures:
+                told = ", ".join(f"{name} {round(value, 4):,}" for name, value in figures.items())
+                lines.append(f"  {getattr(self, key)}: {told}")
+        return "\n".join(lines)
 
 
-def match(game: str | Game, a: Any, b: Any, games: int = 2000, seed: int = 0) -> MatchResult:
-    """How much better `a` is than `b`."""
-    game, seed = intrigue.load(game), checked_seed(seed)
-    whole_number("games", games, 1, 10_000_000)
-    agents = [load(name, game, derived(seed, "agent", i)) for i, name in enumerate((a, b))]
-    seeds, seating, own, deal = [], [], [], 0
-    while len(own) < games:
-        dealt = derived(seed, "deal", deal)
-        sides, alone = np.array(game.new_state(dealt).sides()), len(seeds)
-        seating.append(np.ones(game.num_players, int))
-        for side in np.unique(sides):
-            own.append((len(seating), alone, np.argmax(sides == side), side, deal))
-            seating.append((sides != side).astype(int))
-        seeds += [dealt] * (len(seating) - alone)
-        deal += 1
-    returns, truncated, _ = _run(game, agents, np.array(seating), np.array(seeds), seed)
-    row, base, seat, side, deals = np.array(own).T
-    mine, theirs = returns[row, seat], returns[base, seat]
-    edge, interval = mean_by_deal(mine - theirs, deals)
-    by_side = {
-        str(s): {
-            "games": int((side == s).sum()),
-            "win_rate": float((mine[side == s] > 0).mean()),
-            "baseline_win_rate": float((theirs[side == s] > 0).mean()),
-            "edge": float((mine - theirs)[side == s].mean()),
-        }
-        for s in np.unique(side)
+class Trial(NamedTuple):
+    """One of A's games, and the same game with B in its place."""
+
+    game: int
+    baseline: int
+    seat: int
+    side: int
+    deal: int
+
+
+def match(
+    game: str | Game,
+    a: Any,
+    b: Any,
+    games: int = 2000,
+    seed: int = 0,
+    *,
+    partner: Any = None,
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    replays: bool = False,
+    dataset: str | os.PathLike[str] | None = None,
+    on_illegal: str = "raise",
+    timeout: float | None = None,
+    workers: int | Executor = 1,
+    chunk: int | None = None,
+) -> MatchResult:
+    """How much better `a` is than `b`.
+
+    In each deal A plays each side in turn with B in all other seats, and B plays it alone. With a
+    `partner`, A takes one seat of a side at a time, and the partner takes the side's others.
+    """
+    schedule = Schedule(intrigue.load(game), checked_seed(seed))
+    games = whole_number("games", games, 1, MAX_GAMES)
+    settings = Settings(
+        out=out,
+        resume=resume,
+        replays=replays,
+        on_illegal=on_illegal,
+        timeout=timeout,
+        workers=workers,
+        chunk=chunk,
+    )
+    dataset_path = None if dataset is None else datasets.checked_path(dataset, resume)
+    sources = [a, b] if partner is None else [a, b, partner]
+    players = dict(zip(("a", "b", "partner"), _players(sources), strict=False))
+    trials: list[Trial] = []
+    for deal in endless_deals(schedule.game, schedule.seed):
+        trials += add_trials(schedule, deal, *players.values())
+        if not trials:
+            raise IntrigueError(f"Nobody has a partner in {schedule.game.spec}.")
+        if len(trials) >= games:
+            break
+    plan = {"command": "match", "agents": [label(each) for each in sources], "games": games}
+    outcome = run(schedule, settings, plan, dataset_path is not None)
+    result = _result(outcome, trials, players)
+    if settings.folder is not None:
+        write_json(result.to_dict(), settings.folder / "result.json")
+    if dataset_path is not None:
+        datasets.write_dataset(outcome, dataset_path)
+    return result
+
+
+def add_trials(
+    schedule: Schedule, deal: Deal, a: Player, b: Player, partner: Player | None = None
+) -> list[Trial]:
+    """Schedule one deal of a match."""
+    trials = []
+    for team in deal.teams():
+        beside = [(seat,) for seat in team if len(team) > 1]
+        for place in beside if partner else [team]:
+            others = [(partner or b) if seat in team else b for seat in range(len(deal.sides))]
+            own = [a if seat in place else other for seat, other in enumerate(others)]
+            instead = [b if player is a else player for player in own]
+            games = schedule.add(deal, own, a), schedule.add(deal, instead, a)
+            trials.append(Trial(*games, place[0], deal.sides[place[0]], deal.number))
+    return trials
+
+
+def _players(sources: list[Any]) -> list[Player]:
+    return [Player(*each) for each in zip(own_names(map(label, sources)), sources, strict=True)]
+
+
+def _result(outcome: Outcome, trials: list[Trial], players: dict[str, Player]) -> MatchResult:
+    played, schedule, counted = outcome.played, outcome.schedule, outcome.counted()
+    game, baseline, seat, side, deal = np.array([t for t in trials if counted[t.game]]).T
+    own, instead = played.returns[game, seat], played.returns[baseline, seat]
+    edge, interval = mean_by_deal(own - instead, deal)
+    seats = {
+        key: np.array([[p is player for p in each.seating] for each in schedule.fixtures])
+        for key, player in players.items()
     }
-    statistics = {
-        k: dict(getattr(agent, "statistics", {})) for k, agent in zip("ab", agents, strict=True)
-    }
+    statistics = outcome.statistics()
     return MatchResult(
-        game.spec,
-        label(a),
-        label(b),
-        len(own),
-        deal,
-        float((mine > 0).mean()),
-        float((theirs > 0).mean()),
-        edge,
-        interval,
-        by_side,
-        float(truncated[row].mean()),
-        statistics,
+        game=schedule.game.spec,
+        a=label(players["a"].source),
+        b=label(players["b"].source),
+        partner=label(players["partner"].source) if "partner" in players else None,
+        seed=schedule.seed,
+        games=len(game),
+        deals=len(set(deal)),
+        win_rate=float(np.mean(own > 0)),
+        baseline_win_rate=float(np.mean(instead > 0)),
+        mean_return=float(own.mean()),
+        edge=edge,
+        edge_interval=interval,
+        by_side={
+            str(each): {
+                "games": int(np.sum(side == each)),
+                "win_rate": float(np.mean(own[side == each] > 0)),
+                "baseline_win_rate": float(np.mean(instead[side == each] > 0)),
+                "edge": float(np.mean((own - instead)[side == each])),
+            }
+            for each in np.unique(side)
+        },
+        unfinished=float(np.mean(played.endings[game] == Ending.TRUNCATED)),
+        baseline_unfinished=float(np.mean(played.endings[baseline] == Ending.TRUNCATED)),
+        illegal={key: int(played.illegal[where].sum()) for key, where in seats.items()},
+        forfeits={key: int(played.forfeited[where].sum()) for key, where in seats.items()},
+        statistics={key: statistics.get(player.name, {}) for key, player in players.items()},
+        pending=outcome.pending,
+        faults=outcome.faults,
     )

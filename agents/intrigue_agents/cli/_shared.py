@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from intrigue_agents.arena.summary import columns
+
 AGENT_HELP = "random, scripted, pretrained, ismcts, a run's folder, a checkpoint or my_module:name"
 
 GameArgument = Annotated[
@@ -20,9 +22,4 @@ def print_json(content: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Plain columns that are never cut short: the first to the left, the others to the right."""
-    lines = [[str(cell) for cell in row] for row in [header, *rows]]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for first, *rest in lines:
-        cells = [cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True)]
-        print("  ".join([first.ljust(widths[0]), *cells]).rstrip())
+    print(columns(header, rows))

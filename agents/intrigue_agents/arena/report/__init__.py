@@ -1,0 +1,1 @@
+"""A tournament's report: one HTML file that needs no other, and no script."""

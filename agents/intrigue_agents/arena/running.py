@@ -1,0 +1,184 @@
+"""Playing a schedule through, saving each chunk as it ends."""
+
+import contextlib
+import os
+import pickle
+import sys
+from collections import defaultdict
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+from rich.progress import Progress
+
+from intrigue import IntrigueError
+from intrigue.engine.options import whole_number
+from intrigue_agents.arena.asking import AgentError, Conduct
+from intrigue_agents.arena.chunks import Chunk, is_made_afresh, statistics_of
+from intrigue_agents.arena.folder import Folder
+from intrigue_agents.arena.played import Ending, Played
+from intrigue_agents.arena.schedule import Schedule
+from intrigue_agents.arena.workers import MAX_WORKERS, as_played
+from intrigue_agents.loading import load
+
+MAX_CHUNK = 10_000
+_QUICK_CHUNK = 512
+_SLOW_CHUNK = 32
+_FAILURES_TO_STOP = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What `match` and `tournament` both take."""
+
+    out: str | os.PathLike[str] | None = None
+    resume: bool = False
+    replays: bool = False
+    on_illegal: str = "raise"
+    timeout: float | None = None
+    workers: int | Executor = 1
+    chunk: int | None = None
+
+    def __post_init__(self) -> None:
+        Conduct(self.on_illegal, self.timeout)
+        if not hasattr(self.workers, "submit"):
+            whole_number("workers", self.workers, 1, MAX_WORKERS)
+        if self.chunk is not None:
+            whole_number("chunk", self.chunk, 1, MAX_CHUNK)
+        for name in ("resume", "replays"):
+            if getattr(self, name) and self.out is None:
+                raise IntrigueError(f"--{name} needs --out, the run's folder.")
+
+    @property
+    def folder(self) -> Path | None:
+        return None if self.out is None else Path(self.out).expanduser()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A schedule and what came of it."""
+
+    schedule: Schedule
+    played: Played
+    """With a row for every game."""
+    parts: list[Played]
+    """By chunk, with the actions if they were kept."""
+
+    @property
+    def pending(self) -> int:
+        return int((self.played.endings == Ending.PENDING).sum())
+
+    @property
+    def faults(self) -> list[str]:
+        """Why games are pending."""
+        return list(dict.fromkeys(self.played.faults))[-5:] if self.pending else []
+
+    def counted(self) -> np.ndarray:
+        """Whether each game counts. One pending game takes its whole deal out, for fairness."""
+        deals = np.array([each.deal.number for each in self.schedule.fixtures])
+        counted = ~np.isin(deals, deals[self.played.endings == Ending.PENDING])
+        if not counted.any():
+            raise AgentError(
+                f"No deal was played to its end; --resume tries again. {' '.join(self.faults[-1:])}"
+            )
+        return counted
+
+    def statistics(self) -> dict[str, dict[str, float]]:
+        """Agents' own figures. Over chunks, counts add up and shares are weighed by decisions."""
+        parts = defaultdict(list)
+        for name, decisions, figures in self.played.statistics:
+            for key, value in figures.items():
+                parts[name, key].append((value, decisions))
+        merged = {
+            player.name: {} if is_made_afresh(player.source) else statistics_of(player.source)
+            for player in self.schedule.players()
+        }
+        for (name, key), entries in parts.items():
+            if all(isinstance(value, int) for value, _ in entries):
+                merged[name][key] = sum(value for value, _ in entries)
+            elif decisions := sum(weight for _, weight in entries):
+                merged[name][key] = sum(value * weight for value, weight in entries) / decisions
+        return merged
+
+
+def run(
+    schedule: Schedule, settings: Settings, plan: dict[str, Any], dataset: bool = False
+) -> Outcome:
+    """Play what is still unplayed. `plan` is whatever else a resumed run must agree on."""
+    game, saving = schedule.game, settings.out is not None
+    slow = _checked_players_are_slow(schedule, settings)
+    size = settings.chunk or (_SLOW_CHUNK if slow else _QUICK_CHUNK)
+    conduct = Conduct(
+        settings.on_illegal, settings.timeout, saving, settings.replays or dataset, dataset
+    )
+    folder = None
+    if settings.folder is not None:
+        kept = {"on_illegal": settings.on_illegal, "replays": settings.replays, "dataset": dataset}
+        folder = Folder(settings.folder, schedule, plan | kept | {"chunk": size}, settings.resume)
+    chunks = schedule.chunks(size)
+    parts = [list(folder.earlier(n)) if folder else [] for n in range(len(chunks))]
+    so_far = _merged(schedule, parts)
+    work = {}
+    for number, games in enumerate(chunks):
+        if left := {g: schedule.fixtures[g] for g in games if so_far.endings[g] == Ending.PENDING}:
+            studied = frozenset(schedule.studied.intersection(left))
+            work[number] = Chunk(game, schedule.seed, left, studied, conduct)
+    console = Console(stderr=True)
+    progress = Progress(console=console, transient=True, disable=not console.is_terminal)
+    try:
+        with progress, contextlib.closing(as_played(work, settings.workers)) as results:
+            task = progress.add_task("Playing", total=sum(len(c.fixtures) for c in work.values()))
+            for number, played in results:
+                parts[number].append(played)
+                so_far.take_in(played)
+                progress.advance(task, len(played.games))
+                if folder:
+                    folder.keep(number, played, settings.replays)
+                    folder.write_table(so_far, now=False)
+                if len(parts[number]) == 1 and _is_hopeless(schedule, played):
+                    break
+    except KeyboardInterrupt:
+        if folder:
+            print(f"Stopped. Add --resume to go on from {folder.path}.", file=sys.stderr)
+        raise
+    finally:
+        if folder:
+            folder.write_table(so_far, now=True)
+    return Outcome(schedule, _merged(schedule, parts), [each for some in parts for each in some])
+
+
+def _is_hopeless(schedule: Schedule, played: Played) -> bool:
+    """Whether an agent failed in all its games of a chunk, so that going on would waste time."""
+    failures = defaultdict(list)
+    for number, ending in zip(played.games, played.endings, strict=True) if played.faults else ():
+        for player in set(schedule.fixtures[number].seating):
+            failures[player].append(ending == Ending.PENDING)
+    return any(len(each) >= _FAILURES_TO_STOP and all(each) for each in failures.values())
+
+
+def _merged(schedule: Schedule, parts: list[list[Played]]) -> Played:
+    """The chunks' results in the schedule's order, whichever was ready first."""
+    whole = Played.pending(np.arange(len(schedule.fixtures)), schedule.game.num_players)
+    for attempts in parts:
+        for played in attempts:
+            whole.take_in(played)
+    return whole
+
+
+def _checked_players_are_slow(schedule: Schedule, settings: Settings) -> bool:
+    """Load each agent once, so that a mistake shows before anything is written."""
+    slow = False
+    for player in schedule.players():
+        slow |= load(player.source, schedule.game).needs_history
+        if isinstance(settings.workers, int) and settings.workers > 1:
+            try:
+                pickle.dumps(player.source)
+            except (pickle.PicklingError, AttributeError, TypeError):
+                raise IntrigueError(
+                    f"The agent {player.name} can't be sent to other processes. Name it as "
+                    "my_module:name, or use one worker."
+                ) from None
+    return slow

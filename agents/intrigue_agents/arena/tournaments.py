@@ -1,0 +1,162 @@
+"""`tournament`: every pair of entrants on the same deals."""
+
+import dataclasses
+import itertools
+import math
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import intrigue
+from intrigue import Game, IntrigueError
+from intrigue.engine.game import checked_seed
+from intrigue.engine.options import whole_number
+from intrigue.errors import unknown
+from intrigue_agents.arena.behaviour import has_talk, measures_of
+from intrigue_agents.arena.entrants import read_entrants
+from intrigue_agents.arena.folder import write_json
+from intrigue_agents.arena.matches import Trial, add_trials
+from intrigue_agents.arena.running import Settings, run
+from intrigue_agents.arena.schedule import MAX_GAMES, Deal, Player, Schedule, endless_deals
+from intrigue_agents.arena.seeds import derived
+from intrigue_agents.arena.standings import Standings
+from intrigue_agents.arena.summary import summary
+from intrigue_agents.loading import label
+
+FORMAT = "intrigue-tournament"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class TournamentResult:
+    """The fields of `result.json`. docs/measuring.md describes them."""
+
+    game: str
+    seed: int
+    games: int
+    deals: int
+    anchor: str | None
+    ratings: dict[str, dict[str, Any]]
+    """By entrant, the best first."""
+    differences: list[dict[str, Any]]
+    cycles: list[list[str]]
+    cross_play: dict[str, dict[str, dict[str, Any]]]
+    seats: dict[str, dict[str, Any]]
+    roles: dict[str, dict[str, Any]]
+    behaviour: dict[str, dict[str, Any]]
+    pending: int
+    faults: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {"format": FORMAT, "version": VERSION} | dataclasses.asdict(self)
+
+    def __str__(self) -> str:
+        return summary(self.to_dict())
+
+
+def tournament(
+    game: str | Game,
+    agents: Sequence[Any] | Mapping[str, Any],
+    games: int = 1000,
+    seed: int = 0,
+    *,
+    anchor: str | None = None,
+    behaviour: int = 200,
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    replays: bool = False,
+    on_illegal: str = "raise",
+    timeout: float | None = None,
+    workers: int | Executor = 1,
+    chunk: int | None = None,
+) -> TournamentResult:
+    """Rate some agents. Each plays `games` games against each other, as A does in a match.
+
+    `agents` is a list, in which `NAME=runs/seed*` makes several runs one entrant, or a dict from
+    a name to an agent or a list of them. Behaviour is measured in the first `behaviour` games.
+    """
+    schedule = Schedule(intrigue.load(game), checked_seed(seed))
+    entrants = read_entrants(agents)
+    games = whole_number("games", games, 1, MAX_GAMES // math.comb(len(entrants), 2))
+    behaviour = whole_number("behaviour", behaviour, 0, MAX_GAMES)
+    if anchor is not None and anchor not in entrants:
+        raise IntrigueError(unknown("anchor", anchor, entrants))
+    settings = Settings(
+        out=out,
+        resume=resume,
+        replays=replays,
+        on_illegal=on_illegal,
+        timeout=timeout,
+        workers=workers,
+        chunk=chunk,
+    )
+    rated, listening = _arrange(schedule, entrants, games, behaviour)
+    sources = {name: [label(p.source) for p in players] for name, players in entrants.items()}
+    plan = {"command": "tournament", "agents": sources, "games": games, "behaviour": behaviour}
+    outcome = run(schedule, settings, plan)
+    standings = Standings(outcome, entrants, rated, anchor)
+    result = TournamentResult(
+        game=schedule.game.spec,
+        seed=schedule.seed,
+        games=len(standings.games),
+        deals=len(set(standings.deals)),
+        anchor=anchor,
+        ratings=standings.ratings(),
+        differences=standings.differences(),
+        cycles=standings.cycles(),
+        cross_play=standings.cross_play(),
+        seats=standings.places("seat"),
+        roles=standings.places("role"),
+        behaviour=standings.behaviour(listening),
+        pending=outcome.pending,
+        faults=outcome.faults,
+    )
+    if settings.folder is not None:
+        from intrigue_agents.arena.report.page import write_report
+
+        write_json(result.to_dict(), settings.folder / "result.json")
+        write_report(result.to_dict(), settings.folder / "report.html")
+    return result
+
+
+def _arrange(
+    schedule: Schedule, entrants: dict[str, list[Player]], games: int, behaviour: int
+) -> tuple[list[int], dict[str, list[Trial]]]:
+    """Fill the schedule. Give the games that are rated, and each entrant's test of listening."""
+    rated: set[int] = set()
+    listening: dict[str, list[Trial]] = {name: [] for name in entrants}
+    garbled = {
+        player: Player(f"{player.name} (garbled)", player.source, garbled=True)
+        for player in itertools.chain(*entrants.values())
+    }
+    studies, talks = bool(measures_of(schedule.game)), has_talk(schedule.game)
+    count, fewest_deals = 0, max(map(len, entrants.values()))
+    for deal in endless_deals(schedule.game, schedule.seed):
+        if count >= games and deal.number >= fewest_deals:
+            break
+        sent = {name: _sent(schedule, name, entrants[name], deal) for name in entrants}
+        numbers = [
+            schedule.add(
+                deal,
+                [sent[one if seat in team else rest] for seat in range(len(deal.sides))],
+                frozenset((one, rest)),
+            )
+            for one, rest in itertools.permutations(entrants, 2)
+            for team in deal.teams()
+        ]
+        rated.update(numbers)
+        if count < behaviour and studies:
+            schedule.studied.update(numbers)
+            for name, player in sent.items() if talks else ():
+                listening[name] += add_trials(schedule, deal, garbled[player], player)
+        count += len(deal.teams())
+    return sorted(rated), listening
+
+
+def _sent(schedule: Schedule, name: str, players: list[Player], deal: Deal) -> Player:
+    """Which of an entrant's agents plays a deal. They take turns, in a new order each time."""
+    lap, place = divmod(deal.number, len(players))
+    return sorted(players, key=lambda p: derived(schedule.seed, name, lap, p.name))[place]
