@@ -1,0 +1,138 @@
+"""The tables of the docs that are generated from the games' declarations."""
+
+import argparse
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import intrigue
+from intrigue import Game
+from intrigue.engine import registry
+from intrigue.engine.editions import declared_options, scenario_names
+from intrigue.errors import unknown
+
+DOCS = Path(__file__).parent.parent / "docs"
+_BLOCK = re.compile(r"(<!-- generated: (\w+) -->).*?(<!-- /generated -->)", re.DOTALL)
+_MOST_OBJECTS = 8
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def line(cells: Sequence[object]) -> str:
+        return "| " + " | ".join(str(cell).replace("|", r"\|") for cell in cells) + " |"
+
+    return "\n".join([line(heading), "|" + "---|" * len(heading), *map(line, rows)])
+
+
+def _code(names: Iterable[object]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def options(game: Game) -> str:
+    rows = []
+    for option in declared_options(game._rules):
+        default, allowed = game._edition.options[option.name], option.allowed
+        if option.name == "scenario":
+            if game._rules.scenarios is None:
+                continue
+            allowed = ", ".join([*scenario_names(game._rules), "or a file"])
+        if option.values is Path:
+            shown = "none" if default is None else "built in"
+        else:
+            shown = f"`{str(default).lower()}`" + (" *" if option.default is None else "")
+        rows.append((f"`{option.name}`", shown, allowed, option.meaning))
+    note = "\n\n\\* It follows from the other options." * any(r[1].endswith("*") for r in rows)
+    return table(("option", "default", "values", "meaning"), rows) + note
+
+
+def observation(game: Game) -> str:
+    rows = []
+    for piece, (name, span) in zip(game._rules.pieces, game._spans.items(), strict=True):
+        lengths = zip(span.shape, piece.shape, strict=True)
+        shape = [f"{n} {axis}" if isinstance(axis, str) else str(n) for n, axis in lengths]
+        rows.append(
+            (f"`{name}`", span.start, " \N{MULTIPLICATION SIGN} ".join(shape) or 1, piece.meaning)
+        )
+    heading = ("piece", "starts at", "shape", "meaning")
+    return f"{game.observation_size:,} values in all.\n\n{table(heading, rows)}"
+
+
+def actions(game: Game) -> str:
+    rows = []
+    starts = game._edition.setup.first_action
+    for verb in game._rules.verbs:
+        first, last = starts[verb], starts[verb + 1] - 1
+        names = game._edition.axes[verb.axis] if verb.axis else ()
+        objects = _code(names)
+        if len(names) > _MOST_OBJECTS:
+            objects = f"{len(names)} {verb.axis}: {_code(names[:2])}, …"
+        numbers = first if first == last else f"{first} to {last}" if first < last else "none"
+        rows.append((f"`{verb.label}`", numbers, objects, verb.words.format("…")))
+    heading = ("verb", "numbers", "objects", "meaning")
+    return f"{len(game.action_names):,} actions in all.\n\n{table(heading, rows)}"
+
+
+def _fields(fields: Mapping[str, Any]) -> str:
+    sorts = (sort if isinstance(sort, str) else sort.__name__ for sort in fields.values())
+    return ", ".join(f"`{name}` ({sort})" for name, sort in zip(fields, sorts, strict=True))
+
+
+def events(game: Game) -> str:
+    rows = [("`decided`", "", "`action`", "")]
+    for kind in game._event_kinds:
+        words = kind.sentence + (f"[{kind.secret_sentence}]" if kind.secret_sentence else "")
+        shown = f"`{words}`" if kind.sentence else ""
+        rows.append((f"`{kind.label}`", _fields(kind.public), _fields(kind.secret), shown))
+    return table(("kind", "public fields", "secret fields", "in words [with the secret]"), rows)
+
+
+def variants() -> str:
+    games = (intrigue.load(spec) for name in registry._built_in for spec in intrigue.variants(name))
+    rows = [(f"`{g.spec}`", g.num_players, g.observation_size, len(g.action_names)) for g in games]
+    return table(("spec", "players", "observation", "actions"), rows)
+
+
+_OF_A_GAME: dict[str, Callable[[Game], str]] = {
+    each.__name__: each for each in (options, observation, actions, events)
+}
+
+
+def pages() -> dict[Path, str | None]:
+    """Every page with generated tables, and the game that it is about."""
+    games = {DOCS / "games" / f"{name.rpartition('_')[0]}.md": name for name in registry._built_in}
+    return {DOCS / "environments.md": None, **games}
+
+
+def current(page: Path, name: str | None) -> str:
+    """A page's text as it should be."""
+
+    def filled(block: re.Match[str]) -> str:
+        known = _OF_A_GAME if name else ["variants"]
+        if block[2] not in known:
+            raise intrigue.IntrigueError(f"{page}: {unknown('table', block[2], known)}")
+        content = _OF_A_GAME[block[2]](intrigue.load(name)) if name else variants()
+        return f"{block[1]}\n\n{content}\n\n{block[3]}"
+
+    return _BLOCK.sub(filled, page.read_text(encoding="utf-8"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/update-docs", description=__doc__)
+    parser.add_argument("games", nargs="*", metavar="GAME", help="such as kuhn; default: all pages")
+    by_name = {key: page for page, name in pages().items() for key in (page.stem, name) if key}
+    try:
+        asked = parser.parse_args().games
+        for name in asked:
+            if name not in by_name:
+                raise intrigue.IntrigueError(unknown("game", name, (p.stem for p in pages())))
+        for page in [by_name[name] for name in asked] or pages():
+            text = current(page, pages()[page])
+            if text != page.read_text(encoding="utf-8"):
+                page.write_text(text, encoding="utf-8")
+                print(f"Updated {page.relative_to(DOCS.parent)}")
+    except (intrigue.IntrigueError, OSError) as error:
+        parser.exit(2, f"Error: {error}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,11 @@
+import os
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # test workers already fill the cores
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--update-playthroughs",
+        action="store_true",
+        help="rewrite the stored playthroughs of the selected tests",
+    )

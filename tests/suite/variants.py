@@ -1,0 +1,29 @@
+"""What the shared suite runs over."""
+
+import functools
+
+import intrigue
+from intrigue.engine import registry
+from intrigue.engine.editions import declared_options, scenario_names
+from intrigue_agents.scripted.agent import scripted_policy
+
+SWITCHES = {"recall": False, "talk": False, "printed_modifiers": True}
+GAMES = registry.names()
+
+
+@functools.cache
+def specs_of(name):
+    """The standard variants, the default game with each switch thrown, and the scenarios."""
+    rules = registry.rules_named(name)
+    switches = [option.name for option in declared_options(rules) if option.name in SWITCHES]
+    specs = intrigue.variants(name)
+    specs += [f"{name}:{switch}={str(SWITCHES[switch]).lower()}" for switch in switches]
+    specs += [f"{name}:scenario={scenario}" for scenario in scenario_names(rules)]
+    return list(dict.fromkeys(specs))
+
+
+SPECS = [spec for name in GAMES for spec in specs_of(name)]
+
+
+def policy_of(game):
+    return scripted_policy(game) or 0
