@@ -13,6 +13,7 @@ from intrigue_agents.arena.schedule import Player, own_names
 from intrigue_agents.loading import label
 
 MAX_AGENTS = 100
+_WITH_OPTIONS = re.compile(r"[\w.-]{2,}:")  # two letters or more, unlike a Windows drive
 _NAMED = re.compile(r"(?P<name>[^:=/\\]+)=(?P<source>.+)", re.DOTALL)
 
 
@@ -51,8 +52,8 @@ def _exists(name: str) -> bool:
 
 def _expanded(source: Any) -> list[Any]:
     """The runs and checkpoints that a pattern matches, or else the source itself."""
-    is_pattern = isinstance(source, str) and re.search(r"[*?[]", source.partition("=")[0])
-    if not is_pattern or _exists(source):
+    is_pattern = isinstance(source, str) and re.search(r"[*?[]", source)
+    if not is_pattern or _WITH_OPTIONS.match(source) or _exists(source):
         return [source]
     found = [
         each

@@ -18,6 +18,7 @@ _COMMANDS = (
     "match",
     "exploit",
     "tournament",
+    "check",
 )
 _MISTAKE = 2
 _INTERRUPTED = 130
