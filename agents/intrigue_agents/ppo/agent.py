@@ -1,0 +1,141 @@
+"""A trained network as a player. Its forward pass is NumPy, so it needs no torch."""
+
+import collections
+import functools
+import importlib.util
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import threadpoolctl
+
+from intrigue import Game, IntrigueError
+from intrigue_agents.agent import Agent
+from intrigue_agents.batch import Batch
+from intrigue_agents.checkpoints import Checkpoint
+from intrigue_agents.ppo import trust
+from intrigue_agents.ppo.kernels.sparse import Sparse
+
+MOST_REMEMBERED = 100_000
+"""A recurrent network keeps the memories of this many seats: those that moved last."""
+
+
+@functools.cache
+def _blas() -> Any:
+    return threadpoolctl.ThreadpoolController().select(user_api="blas")
+
+
+def _sigmoid(signal: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(0.5 * signal)
+
+
+class NetworkAgent(Agent):
+    needs_history = False
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int | None,
+        weights: Mapping[str, np.ndarray],
+        torso: Callable[[Sparse], np.ndarray] | None = None,
+    ) -> None:
+        super().__init__(game, seed)
+        self._weights = {name: np.array(array, np.float32) for name, array in weights.items()}
+        self._torso = torso or self._hidden_layers
+        self.remembers = "recurrence.cell.weight_hh" in weights
+        self._memories: collections.OrderedDict[int, np.ndarray] = collections.OrderedDict()
+        self._check_shapes(built_in=torso is None)
+
+    def act(self, batch: Batch) -> np.ndarray:
+        policy = self._policy(batch, remember=True)
+        return policy.columns[policy.draw(self.rng.random(len(batch)))].astype(np.int64)
+
+    def probabilities(self, batch: Batch) -> np.ndarray:
+        """A recurrent network's memory moves on only in `act`, so ask this first."""
+        return self._policy(batch, remember=False).dense(len(self.game.action_names))
+
+    def _policy(self, batch: Batch, remember: bool) -> Sparse:
+        legal = Sparse.of(batch.action_mask)
+        starts, rows = legal.starts[:-1], legal.rows()
+        if batch.action_mask.shape[1] != len(self.game.action_names) or 0 in np.diff(legal.starts):
+            raise IntrigueError(
+                f"Each row must have a mask of {self.game.spec} with a legal action."
+            )
+        features = self._features(batch, remember)
+        logits = legal.entries_of(features, self._weights["policy.weight"])
+        logits += self._weights["policy.bias"][legal.columns]
+        odds = np.exp(logits - np.maximum.reduceat(logits, starts)[rows])
+        return legal.holding(odds / np.add.reduceat(odds, starts)[rows])
+
+    def _features(self, batch: Batch, remember: bool) -> np.ndarray:
+        self.game.pieces(batch.observation[:0])  # refuses another game's observations
+        # On products this small, more threads gain little, and collapse if a core is busy.
+        with _blas().limit(limits=1):
+            features = self._torso(Sparse.of(np.asarray(batch.observation, np.float32)))
+            if not self.remembers:
+                return features
+            memory = self._gru(features, self._recalled(batch))
+        if remember:
+            self._keep(batch, memory)
+        return np.concatenate([features, memory], axis=1)
+
+    def _hidden_layers(self, observation: Sparse) -> np.ndarray:
+        weights, layer = self._weights, 1
+        signal = observation.times(weights["torso.layers.0.weight"], weights["torso.layers.0.bias"])
+        while f"torso.layers.{layer}.weight" in weights:
+            signal = self._linear(np.maximum(signal, 0, out=signal), f"torso.layers.{layer}.{{}}")
+            layer += 1
+        return np.maximum(signal, 0, out=signal)
+
+    def _linear(self, signal: np.ndarray, name: str) -> np.ndarray:
+        return signal @ self._weights[name.format("weight")].T + self._weights[name.format("bias")]
+
+    def _gru(self, features: np.ndarray, memory: np.ndarray) -> np.ndarray:
+        seen = np.split(self._linear(features, "recurrence.cell.{}_ih"), 3, axis=1)
+        held = np.split(self._linear(memory, "recurrence.cell.{}_hh"), 3, axis=1)
+        reset, keep = _sigmoid(seen[0] + held[0]), _sigmoid(seen[1] + held[1])
+        return (1 - keep) * np.tanh(seen[2] + reset * held[2]) + keep * memory
+
+    def _recalled(self, batch: Batch) -> np.ndarray:
+        width = self._weights["recurrence.cell.weight_hh"].shape[1]
+        memory = np.zeros((len(batch), width), np.float32)
+        for row in np.flatnonzero(~batch.first).tolist():
+            memory[row] = self._memories.get(int(batch.id[row]), 0)
+        return memory
+
+    def _keep(self, batch: Batch, memory: np.ndarray) -> None:
+        for key, row in zip(batch.id.tolist(), memory, strict=True):
+            self._memories[key] = row.copy()
+            self._memories.move_to_end(key)
+        while len(self._memories) > MOST_REMEMBERED:
+            self._memories.popitem(last=False)
+
+    def _check_shapes(self, built_in: bool) -> None:
+        """The compiled products check no bounds, so a file's shapes are checked here."""
+        weights, size = self._weights, self.game.observation_size
+        if built_in:
+            first = weights["torso.layers.0.weight"]
+            if first.ndim != 2 or first.shape != (size, *weights["torso.layers.0.bias"].shape):
+                raise ValueError("The first layer doesn't fit the observation.")
+        features = self._torso(Sparse.of(np.zeros((1, size), np.float32)))
+        width, actions = features.shape[1], len(self.game.action_names)
+        if self.remembers:
+            blank = np.zeros_like(weights["recurrence.cell.weight_hh"][:1])
+            width += self._gru(features, blank).shape[1]
+        if (weights["policy.weight"].shape, weights["policy.bias"].shape) != (
+            (actions, width),
+            (actions,),
+        ):
+            raise ValueError("The last layer doesn't fit the actions.")
+
+
+def load(checkpoint: Checkpoint, game: Game, seed: int | None) -> NetworkAgent:
+    torso = None
+    if network := str(checkpoint.header.settings.get("network", "")):
+        trust.require(network)
+        if not importlib.util.find_spec("torch"):
+            raise IntrigueError(f"{network} needs torch: pip install 'intrigue[train]'")
+        from intrigue_agents.ppo.custom import trained_torso
+
+        torso = trained_torso(network, game, checkpoint.arrays)
+    return NetworkAgent(game, seed, checkpoint.arrays, torso)

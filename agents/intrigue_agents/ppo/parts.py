@@ -1,0 +1,109 @@
+"""`Parts`: all that a PPO run is made of, put together from its settings, saved and restored."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+
+import intrigue
+from intrigue import Game, IntrigueError
+from intrigue_agents.agent import Agent
+from intrigue_agents.loading import load
+from intrigue_agents.ppo import trust
+from intrigue_agents.ppo.addition import Addition
+from intrigue_agents.ppo.decisions import group, grouped
+from intrigue_agents.ppo.hardware import Hardware
+from intrigue_agents.ppo.imitation import Imitation
+from intrigue_agents.ppo.magnet import Magnet
+from intrigue_agents.ppo.network import Network, set_weights, weights_of
+from intrigue_agents.ppo.pool import PAST, Pool
+from intrigue_agents.ppo.rollout import Actor
+from intrigue_agents.ppo.settings import PPOSettings
+from intrigue_agents.ppo.tables import Tables, variants_of
+from intrigue_agents.ppo.team import Team
+from intrigue_agents.training.learner import Snapshot
+
+
+class Parts:
+    def __init__(
+        self, game: Game, settings: PPOSettings, seed: int, given: Mapping[str, Agent]
+    ) -> None:
+        self._settings = settings
+        self.hardware = Hardware(settings)
+        self.team = Team(self.hardware.device)
+        self.rng = np.random.default_rng([seed, self.team.rank])
+        games = variants_of(game, settings.variants)
+        members = {name: self._cast(name, games, given) for name in settings.pool if name != PAST}
+        teacher = self._cast(settings.teacher, games, given) if settings.teacher else []
+        self._agents = [agent for cast in [*members.values(), teacher] for agent in cast]
+        history = any(agent.needs_history for agent in self._agents)
+        deals = intrigue.game_seed(seed, self.team.rank, 0)
+        self.tables = Tables(games, settings.num_envs, deals, history)
+
+        self.additions: list[Addition] = []
+        with torch.random.fork_rng(devices=[]), self.hardware.in_use():
+            torch.default_generator.manual_seed(seed)  # the same weights for the whole team
+            self.network = Network(game, settings, self.hardware.bfloat16)
+        trust.grant(settings.network)
+        self.network.to(self.hardware.device)
+        self.parameters = list(self.network.parameters())
+        self.optimizer = torch.optim.Adam(self.parameters, eps=1e-6, fused=True)
+
+        if teacher:
+            self.additions.append(Imitation(settings, self.tables, teacher))
+        if settings.magnet or settings.final_magnet:
+            self.additions.append(Magnet(settings, self.network))
+        self.pool = None
+        if settings.pool:
+            self.pool = Pool(settings, self.network, self.tables, members, self.rng)
+            self.additions.append(self.pool)
+        self.actor = Actor(self.network, self.tables, self.pool, self.additions, self.rng)
+
+    def _cast(self, name: str, games: list[Game], given: Mapping[str, Agent]) -> list[Agent]:
+        """The agent of that name for each variant."""
+        if name in given:
+            return [given[name]]
+        return [load(name, game, int(self.rng.integers(2**63))) for game in games]
+
+    def _generators(self) -> list[np.random.BitGenerator]:
+        return [rng.bit_generator for rng in (self.rng, *(agent.rng for agent in self._agents))]
+
+    def policy(self) -> Snapshot:
+        weights = {k: a for k, a in weights_of(self.network).items() if not k.startswith("critic.")}
+        if self._settings.store_float16:
+            weights |= {k: a.astype(np.float16) for k, a in weights.items() if a.dtype.kind == "f"}
+        return Snapshot(weights, {})
+
+    def state(self) -> Snapshot:
+        additions = {type(each).__name__.lower(): each.arrays() for each in self.additions}
+        own = grouped(actor=self.actor.arrays(), **additions)
+        every = self.team.gathered((own, [generator.state for generator in self._generators()]))
+        moments = {
+            f"{index}/{name}": tensor.cpu().numpy()
+            for index, tensors in self.optimizer.state_dict()["state"].items()
+            for name, tensor in tensors.items()
+        }
+        ranks = {f"rank{rank}": arrays for rank, (arrays, _) in enumerate(every)}
+        return Snapshot(
+            grouped(network=weights_of(self.network), optimizer=moments, **ranks),
+            {"generators": [states for _, states in every]},
+        )
+
+    def restore(self, state: Snapshot) -> None:
+        generators = state.details["generators"]
+        if len(generators) != self.team.size:
+            raise IntrigueError(
+                f"This run was made by {len(generators)} processes, and takes as many to resume."
+            )
+        set_weights(self.network, group(state.arrays, "network"))
+        moments: dict[int, dict[str, torch.Tensor]] = {}
+        for key, array in group(state.arrays, "optimizer").items():
+            index, name = key.split("/")
+            moments.setdefault(int(index), {})[name] = torch.tensor(array)
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
+        for generator, saved in zip(self._generators(), generators[self.team.rank], strict=True):
+            generator.state = saved
+        own = group(state.arrays, f"rank{self.team.rank}")
+        for addition in self.additions:
+            addition.restore(group(own, type(addition).__name__.lower()))
+        self.actor.restore(group(own, "actor"))

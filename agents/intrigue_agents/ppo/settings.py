@@ -1,0 +1,97 @@
+"""PPO's settings."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from intrigue_agents.training.settings import Settings
+
+Width = Annotated[int, Field(ge=1, le=8192)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0)]
+
+
+class PPOSettings(Settings):
+    names_code = ("network", "teacher", "pool")
+
+    hidden: tuple[Width, ...] = Field(default=(256, 128), min_length=1, max_length=16)
+    """The widths of the hidden layers."""
+    num_envs: int = Field(default=256, ge=1, le=65_536)
+    """Tables played at once."""
+    steps: int = Field(default=64, ge=1, le=4096)
+    """Moves at each table in one iteration."""
+    epochs: int = Field(default=1, ge=1, le=100)
+    """Passes over an iteration's decisions."""
+    minibatch: int = Field(default=1024, ge=1)
+    """Decisions in one gradient step."""
+    learning_rate: float = Field(default=1e-3, gt=0)
+    """Adam's rate at the start. It falls to a twentieth."""
+    clip: float = Field(default=0.2, gt=0)
+    """How far from 1 a probability ratio is still rewarded."""
+    discount: Share = 0.995
+    """For each of a seat's own decisions."""
+    gae_lambda: Share = 0.9
+    """How far advantages rely on what happened, and not on the critic."""
+    entropy: Weight = 0.05
+    """The entropy bonus at the start."""
+    final_entropy: Weight = 0.01
+    """The entropy bonus at the end."""
+    value_weight: Weight = 0.5
+    """The weight of the critic's loss."""
+    max_grad_norm: float = Field(default=1.0, gt=0)
+    """Longer gradients are shortened to this."""
+    shaping: Weight = 2.0
+    """What a seat is paid for a change in its progress, at the start."""
+    shaping_until: Share = 0.9
+    """The share of the run after which only the game's own payoff counts."""
+    anneal_decisions: int = Field(default=0, ge=0)
+    """Schedules run over so many decisions; with 0, over the run's budget."""
+
+    device: str = "auto"
+    """cpu, cuda or cuda:N. With auto, CUDA where there is one."""
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """With auto, bfloat16 where the processor has it."""
+    threads: int = Field(default=1, ge=1, le=256)
+    """More than 1 is faster only while each has a core to itself."""
+    store_float16: bool = False
+    """Halve the size of the agent's file."""
+
+    network: str = ""
+    """Your own torch module in place of the hidden layers, as my_module:Class."""
+    memory: int = Field(default=0, ge=0, le=4096)
+    """The width of a GRU that remembers each seat's game; 0 for none."""
+    variants: tuple[str, ...] = ()
+    """More variants to train on, as options or specs, or "all" for the standard ones."""
+    magnet: Weight = 0.0
+    """The weight of the KL divergence from a trailing copy of the policy, at the start."""
+    final_magnet: Weight = 0.0
+    """The same at the end."""
+    magnet_rate: Share = 0.01
+    """How far that copy moves toward the policy in each iteration."""
+    pool: tuple[str, ...] = ()
+    """Agents to play with and against; "past" is earlier selves. Repeat one to meet it more."""
+    pool_share: Share = 0.5
+    """The share of games that have one of them in them."""
+    partner_share: Share = 0.5
+    """In such a game, the chance that it also takes a partner's seat."""
+    past_selves: int = Field(default=4, ge=1, le=64)
+    """How many earlier selves are kept."""
+    past_every: int = Field(default=100, ge=1)
+    """Iterations between one earlier self and the next."""
+    teacher: str = ""
+    """An agent to imitate, such as scripted."""
+    imitation: Weight = 2.0
+    """The weight of imitating it, at the start."""
+    final_imitation: Weight = 0.0
+    """The same once it has faded."""
+    imitation_until: Share = 0.3
+    """The share of the run over which it fades."""
+    belief: Weight = 0.0
+    """The weight of a head that learns to predict the game's secrets; 0 for none."""
+    secret_critic: bool = False
+    """Let the critic see the game's secrets. The policy never does."""
+
+
+def fade(start: float, end: float, spent: float, until: float = 1.0) -> float:
+    """A weight that moves evenly from `start` to `end` while `spent` goes from 0 to `until`."""
+    return end if spent >= until else start + (end - start) * spent / until
