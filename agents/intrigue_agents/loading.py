@@ -22,6 +22,7 @@ from intrigue_agents.foreign import as_agent
 BUILT_IN = {
     "random": "intrigue_agents.agent:RandomAgent",
     "scripted": "intrigue_agents.scripted.agent:ScriptedAgent",
+    "ismcts": "intrigue_agents.search.ismcts:ISMCTSAgent",
 }
 _IN_MODULE = re.compile(r"(?P<module>\w+(?:\.\w+)*):(?P<spec>\w+(?::.*)?)", re.DOTALL)
 
