@@ -7,10 +7,10 @@ import numpy as np
 
 from intrigue import Game, IntrigueError
 from intrigue.errors import unknown
+from intrigue_agents.cfr.agent import TabularAgent
 from intrigue_agents.cfr.exact import passes
 from intrigue_agents.cfr.exact.tree import tree_of
 from intrigue_agents.cfr.response import Exploitability, measure
-from intrigue_agents.cfr.agent import TabularAgent
 
 VARIANTS = {
     "vanilla": passes.Variant(gains=math.inf, losses=math.inf, averaging=0.0, prediction=0.0),

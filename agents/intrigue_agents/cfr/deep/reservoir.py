@@ -1,0 +1,48 @@
+"""`Reservoir`: a weighted sample, of fixed size, of all the decisions so far."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+_LEVELS = 255
+
+
+class Reservoir:
+    """A row is an observation, a mask and a policy, each value in one byte."""
+
+    def __init__(self, size: int, observation_size: int, actions: int) -> None:
+        width = observation_size + 2 * actions
+        self._rows = np.zeros((max(size // width, 1), width), np.uint8)
+        self._splits = [observation_size, observation_size + actions]
+        self._weight = 0.0
+        self.filled = 0
+
+    def add(
+        self,
+        columns: tuple[np.ndarray, np.ndarray, np.ndarray],
+        which: np.ndarray,
+        weight: float,
+        rng: np.random.Generator,
+    ) -> None:
+        """Offer some rows. Once it is full, each gets in with odds in proportion to `weight`."""
+        self._weight += weight * len(which)
+        places = np.arange(self.filled, min(self.filled + len(which), len(self._rows)))
+        self.filled += len(places)
+        rest = which[len(places) :]
+        rest = rest[rng.random(len(rest)) * self._weight < weight * len(self._rows)]
+        which = np.concatenate([which[: len(places)], rest])
+        places = np.concatenate([places, rng.integers(len(self._rows), size=len(rest))])
+        rows = np.concatenate([column[which] for column in columns], axis=1, dtype=np.float32)
+        self._rows[places] = rows * _LEVELS + 0.5
+
+    def sample(self, count: int, rng: np.random.Generator) -> list[np.ndarray]:
+        """Observations, masks and policies."""
+        rows = self._rows[rng.integers(self.filled, size=count)]
+        return [part * np.float32(1 / _LEVELS) for part in np.split(rows, self._splits, axis=1)]
+
+    def state(self) -> dict[str, np.ndarray]:
+        return {"rows": self._rows[: self.filled], "weight": np.array([self._weight])}
+
+    def restore(self, state: Mapping[str, np.ndarray]) -> None:
+        self.filled, self._weight = len(state["rows"]), float(state["weight"][0])
+        self._rows[: self.filled] = state["rows"]
