@@ -1,0 +1,47 @@
+"""Measure Intrigue beside its peers, in one run."""
+
+import argparse
+import os
+import sys
+
+from intrigue.errors import unknown
+from scripts._update_docs import DOCS
+from scripts.benchmarks import costs, environments, learning, report, running
+from scripts.benchmarks.rows import CPU_TIME, Limit, Ratio
+
+MODULES = (environments, learning, costs)
+
+
+def main() -> None:
+    rows: list[Ratio | Limit] = [row for module in MODULES for row in module.ROWS]
+    keys = [row.key for row in rows]
+    parser = argparse.ArgumentParser(
+        "scripts/benchmark", description=__doc__, epilog=f"Rows: {' '.join(keys)}"
+    )
+    parser.add_argument("parts", nargs="*", metavar="ROW", help="part of a row's name, such as aec")
+    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    parser.add_argument(
+        "--cpu-time", action="store_true", help="time one-core rows by CPU, on a busy machine"
+    )
+    asked = parser.parse_args()
+    for part in asked.parts:
+        if not any(part in key for key in keys):
+            parser.exit(2, f"Error: {unknown('row', part, keys)}\n")
+    if asked.write and (asked.parts or asked.cpu_time):
+        parser.exit(2, "Error: --write needs every row, timed by the wall clock.\n")
+    if asked.cpu_time:
+        os.environ[CPU_TIME] = "1"
+    rows = [row for row in rows if any(part in row.key for part in asked.parts or [""])]
+    figures = {}
+    for sides in running.groups(rows):
+        measured = running.measure_in_turns(sides)
+        figures |= measured
+        for side, figure in measured.items():
+            print(f"{side.name}: {report.number(figure.median)}", file=sys.stderr)
+    print(report.tables(rows, figures))
+    if asked.write:
+        report.write(rows, figures, DOCS / "performance.md")
+
+
+if __name__ == "__main__":
+    main()

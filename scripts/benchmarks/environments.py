@@ -1,0 +1,208 @@
+"""Random legal play, with the observation and the mask built at every decision."""
+
+import random
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import intrigue
+from scripts.benchmarks.rows import Limit, Probe, Ratio, Side, clock, rate
+
+TABLES = 1024
+TITLES = {
+    "redacted": "[redacted]",
+    "spion": "Spion",
+    "illuminati": "Illuminati",
+    "leduc": "Leduc",
+    "kuhn": "Kuhn",
+}
+_SETTLING_STEPS = 500
+
+
+def batch(spec: str, count: int = TABLES, threads: int = 1) -> Probe:
+    tables = intrigue.vector(spec, count, seed=0, threads=threads)
+    tables.reset()
+
+    def step() -> int:
+        tables.step(tables.random_actions())
+        return count
+
+    for _ in range(_SETTLING_STEPS):  # away from the opening, where all tables are alike
+        step()
+    now = clock if threads == 1 else time.perf_counter
+    return Probe(rate(step, now=now), f"{tables.game.observation_size:,} floats")
+
+
+def hanabi() -> Probe:
+    import pyspiel
+    from open_spiel.python.observation import make_observation
+
+    game, pick = pyspiel.load_game("hanabi"), random.Random(0).random
+    observation = make_observation(game)
+
+    def play() -> int:
+        state, decisions = game.new_initial_state(), 0
+        while (player := state.current_player()) != pyspiel.PlayerId.TERMINAL:
+            actions = state.legal_actions()
+            if player >= 0:
+                observation.set_from(state, player)
+                state.legal_actions_mask()
+                decisions += len(actions) > 1
+            state.apply_action(actions[int(pick() * len(actions))])
+        return decisions
+
+    return Probe(rate(play), f"{observation.tensor.size} floats")
+
+
+def pgx_leduc() -> Probe:
+    import jax
+    import pgx
+    from pgx.experimental import act_randomly, auto_reset
+
+    env = pgx.make("leduc_holdem")
+    step_all = jax.vmap(auto_reset(env.step, env.init))
+
+    @jax.jit
+    def advance(state: Any, key: Any) -> tuple[Any, Any]:
+        key, for_actions, for_deals = jax.random.split(key, 3)
+        actions = act_randomly(for_actions, state.legal_action_mask)
+        return step_all(state, actions, jax.random.split(for_deals, TABLES)), key
+
+    key = jax.random.PRNGKey(0)
+    carried = [jax.jit(jax.vmap(env.init))(jax.random.split(key, TABLES)), key]
+
+    def step() -> int:
+        for _ in range(10):
+            carried[:] = advance(*carried)
+        carried[0].observation.block_until_ready()
+        return 10 * TABLES
+
+    return Probe(rate(step), f"{np.prod(env.observation_shape)} flags")
+
+
+def _aec_loop(env: Any) -> Probe:
+    pick = random.Random(0).random
+    env.reset(seed=0)
+
+    def play() -> int:
+        decisions = 0
+        for _ in env.agent_iter(200):
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.step(None)
+            else:
+                actions = observation["action_mask"].nonzero()[0]
+                decisions += len(actions) > 1
+                env.step(actions[int(pick() * len(actions))])
+        if not env.agents:
+            env.reset()
+        return decisions
+
+    return Probe(rate(play), f"{env.last()[0]['observation'].size:,} values")
+
+
+def aec(spec: str) -> Probe:
+    return _aec_loop(intrigue.env(spec))
+
+
+def tictactoe() -> Probe:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)
+        from pettingzoo.classic import tictactoe_v3
+    return _aec_loop(tictactoe_v3.env())
+
+
+def _cloning(clone: Callable[[], object], moves: int) -> Probe:
+    def work() -> int:
+        for _ in range(1000):
+            clone()
+        return 1000
+
+    return Probe(rate(work), f"after {moves:,} moves")
+
+
+def clone(spec: str, moves: int = 500) -> Probe:
+    game, rng = intrigue.load(spec), random.Random(0)
+    while True:
+        state = game.new_state(rng.getrandbits(32))
+        for _ in range(moves):
+            if not state.is_over:
+                state.apply(rng.choice(state.legal_actions()))
+        if not state.is_over:
+            return _cloning(state.clone, moves)
+
+
+def hanabi_clone(moves: int = 20) -> Probe:
+    import pyspiel
+
+    game, rng = pyspiel.load_game("hanabi"), random.Random(0)
+    while True:
+        state = game.new_initial_state()
+        while state.move_number() < moves and not state.is_terminal():
+            state.apply_action(rng.choice(state.legal_actions()))
+        if not state.is_terminal():
+            return _cloning(state.clone, moves)
+
+
+def _ours(what: str, prepare: Callable[..., Probe], game: str, *more: Any, cores: int = 1) -> Side:
+    return Side(f"Intrigue {what}, {TITLES[game]}", prepare, (f"{game}_v0", *more), cores)
+
+
+_HANABI = Side("OpenSpiel Hanabi", hanabi)
+_BIG = ("redacted", "spion", "illuminati")
+_BATCH_PEERS = {
+    "redacted": (_HANABI, 25),
+    "spion": (_HANABI, 25),
+    "illuminati": (_HANABI, 10),
+    "leduc": (Side("Pgx Leduc", pgx_leduc), 5),
+}
+
+ROWS: list[Ratio | Limit] = [
+    *(
+        Ratio(f"batch-{game}", f"batch, {TITLES[game]}", _ours("batch", batch, game), peer, target)
+        for game, (peer, target) in _BATCH_PEERS.items()
+    ),
+    *(
+        Ratio(
+            f"threads-{game}",
+            f"batch on two threads, {TITLES[game]}",
+            _ours("on two threads", batch, game, TABLES, 2, cores=2),
+            _ours("batch", batch, game),
+            1.7,
+        )
+        for game in _BIG
+    ),
+    *(
+        Ratio(
+            f"tables-{game}",
+            f"batch of 10,000, {TITLES[game]}",
+            _ours("10,000 tables", batch, game, 10_000),
+            _ours("batch", batch, game),
+            0.9,
+        )
+        for game in _BIG
+    ),
+    *(
+        Ratio(
+            f"aec-{game}",
+            f"AEC loop, {title}",
+            _ours("AEC loop", aec, game),
+            Side("PettingZoo tic-tac-toe", tictactoe),
+            6,
+        )
+        for game, title in TITLES.items()
+    ),
+    *(
+        Ratio(
+            f"clone-{game}",
+            f"clone, {TITLES[game]}",
+            _ours("clone", clone, game),
+            Side("OpenSpiel Hanabi", hanabi_clone),
+            1,
+        )
+        for game in _BIG
+    ),
+]

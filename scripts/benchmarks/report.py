@@ -1,0 +1,111 @@
+"""The results as Markdown tables and a chart."""
+
+import os
+import platform
+import re
+from collections.abc import Mapping, Sequence
+from importlib import metadata
+from pathlib import Path
+
+from scripts._update_docs import table
+from scripts.benchmarks.rows import Limit, Ratio, Side
+from scripts.benchmarks.running import Figure
+
+Figures = Mapping[Side, Figure]
+_PACKAGES = ("numba", "open_spiel", "pgx", "jax", "pettingzoo", "sb3-contrib", "torch")
+_BLOCK = re.compile(r"(?<=<!-- measured -->).*?(?=<!-- /measured -->)", re.DOTALL)
+
+
+def number(value: float) -> str:
+    """Three significant digits."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.0f}" if abs(rounded) >= 100 else f"{rounded:g}"
+
+
+def times(row: Ratio, figures: Figures) -> float:
+    ratio = figures[row.ours].median / figures[row.peer].median
+    return 1 / ratio if row.unit == "s" else ratio
+
+
+def _cell(figure: Figure, unit: str) -> str:
+    shown = number(figure.median) + (unit if unit.startswith("/") else f" {unit}")
+    return f"{shown} ({figure.note})" if figure.note else shown
+
+
+def _verdict(met: bool) -> str:
+    return "met" if met else "**missed**"
+
+
+def tables(rows: Sequence[Ratio | Limit], figures: Figures) -> str:
+    ratios = [
+        (
+            row.title,
+            _cell(figures[row.ours], row.unit),
+            f"{row.peer.name}: {_cell(figures[row.peer], row.unit)}",
+            number(times(row, figures)),
+            f"{row.target:g}, {_verdict(times(row, figures) >= row.target)}",
+        )
+        for row in rows
+        if isinstance(row, Ratio)
+    ]
+    limits = [
+        (
+            row.title,
+            _cell(figures[row.ours], row.unit),
+            f"under {row.most:,g} {row.unit}, {_verdict(figures[row.ours].median < row.most)}",
+        )
+        for row in rows
+        if isinstance(row, Limit)
+    ]
+    parts = [
+        table(("measure", "Intrigue", "beside", "times", "goal"), ratios) if ratios else "",
+        table(("measure", "Intrigue", "goal"), limits) if limits else "",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def machine() -> str:
+    about = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
+    model = re.search(r"model name\s*: (.*)", about)
+    processor = model[1] if model else platform.processor()
+    if "avx2" in about:
+        width = "AVX-512" if "avx512f" in about else "AVX2"
+        processor += f" with {width}, {'and' if '_bf16' in about else 'no'} bfloat16"
+    versions = ", ".join(f"{name} {metadata.version(name)}" for name in _PACKAGES)
+    return f"{os.cpu_count()} cores of {processor}; Python {platform.python_version()}, {versions}."
+
+
+def draw(rows: Sequence[Ratio | Limit], figures: Figures, path: Path) -> None:
+    """A bar for each comparison with another library, and a tick at its goal."""
+    from matplotlib.figure import Figure as Chart
+
+    shown = [r for r in rows if isinstance(r, Ratio) and not r.peer.name.startswith("Intrigue")]
+    ratios, places = [times(row, figures) for row in shown], range(len(shown))
+    chart = Chart(figsize=(9, 1.2 + 0.45 * len(shown)), layout="constrained")
+    axes = chart.subplots()
+    axes.barh(places, [ratio - 1 for ratio in ratios], 0.6, left=1, color="#3b6ea5")
+    goals = [row.target for row in shown]
+    axes.scatter(goals, places, 250, marker="|", color="#d1495b", zorder=3, label="goal")
+    for place, ratio, goal in zip(places, ratios, goals, strict=True):
+        axes.text(max(ratio, goal, 1) * 1.08, place, number(ratio), va="center")
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_yticks(places, [f"{row.title}\nbeside {row.peer.name}" for row in shown], fontsize=8)
+    limits = min(*ratios, *goals, 1) / 1.5, max(*ratios, *goals) * 2
+    axes.set(xscale="log", xlim=limits, xlabel="times as fast as the peer")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="upper right", frameon=False)
+    chart.savefig(path, dpi=110)
+
+
+def write(rows: Sequence[Ratio | Limit], figures: Figures, page: Path) -> None:
+    """Put the tables between the page's `measured` marks, and the chart beside the page."""
+    chart = page.with_suffix(".png")
+    draw(rows, figures, chart)
+    content = (
+        f"\n\nMeasured by `scripts/benchmark` on {machine()}\n\n{tables(rows, figures)}\n\n"
+        f"![How many times as fast as each peer]({chart.name})\n\n"
+    )
+    text = _BLOCK.sub(lambda _: content, page.read_text(encoding="utf-8"))
+    page.write_text(text, encoding="utf-8")
