@@ -1,8 +1,8 @@
 """A trained network as a player. Its forward pass is NumPy, so it needs no torch."""
 
-import collections
 import functools
 import importlib.util
+from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -43,41 +43,38 @@ class NetworkAgent(Agent):
         self._weights = {name: np.array(array, np.float32) for name, array in weights.items()}
         self._torso = torso or self._hidden_layers
         self.remembers = "recurrence.cell.weight_hh" in weights
-        self._memories: collections.OrderedDict[int, np.ndarray] = collections.OrderedDict()
+        self._memories: OrderedDict[int, tuple[int, np.ndarray]] = OrderedDict()
+        """By id: the key of its last decision, and its memory before and after that."""
         self._check_shapes(built_in=torso is None)
 
     def act(self, batch: Batch) -> np.ndarray:
-        policy = self._policy(batch, remember=True)
+        policy = self._policy(batch)
         return policy.columns[policy.draw(self.rng.random(len(batch)))].astype(np.int64)
 
     def probabilities(self, batch: Batch) -> np.ndarray:
-        """A recurrent network's memory moves on only in `act`, so ask this first."""
-        return self._policy(batch, remember=False).dense(len(self.game.action_names))
+        return self._policy(batch).dense(len(self.game.action_names))
 
-    def _policy(self, batch: Batch, remember: bool) -> Sparse:
+    def _policy(self, batch: Batch) -> Sparse:
         legal = Sparse.of(batch.action_mask)
         starts, rows = legal.starts[:-1], legal.rows()
         if batch.action_mask.shape[1] != len(self.game.action_names) or 0 in np.diff(legal.starts):
             raise IntrigueError(
                 f"Each row must have a mask of {self.game.spec} with a legal action."
             )
-        features = self._features(batch, remember)
+        features = self._features(batch)
         logits = legal.entries_of(features, self._weights["policy.weight"])
         logits += self._weights["policy.bias"][legal.columns]
         odds = np.exp(logits - np.maximum.reduceat(logits, starts)[rows])
         return legal.holding(odds / np.add.reduceat(odds, starts)[rows])
 
-    def _features(self, batch: Batch, remember: bool) -> np.ndarray:
+    def _features(self, batch: Batch) -> np.ndarray:
         self.game.pieces(batch.observation[:0])  # refuses another game's observations
         # On products this small, more threads gain little, and collapse if a core is busy.
         with _blas().limit(limits=1):
             features = self._torso(Sparse.of(np.asarray(batch.observation, np.float32)))
             if not self.remembers:
                 return features
-            memory = self._gru(features, self._recalled(batch))
-        if remember:
-            self._keep(batch, memory)
-        return np.concatenate([features, memory], axis=1)
+            return np.concatenate([features, self._remember(batch, features)], axis=1)
 
     def _hidden_layers(self, observation: Sparse) -> np.ndarray:
         weights, layer = self._weights, 1
@@ -96,19 +93,22 @@ class NetworkAgent(Agent):
         reset, keep = _sigmoid(seen[0] + held[0]), _sigmoid(seen[1] + held[1])
         return (1 - keep) * np.tanh(seen[2] + reset * held[2]) + keep * memory
 
-    def _recalled(self, batch: Batch) -> np.ndarray:
-        width = self._weights["recurrence.cell.weight_hh"].shape[1]
-        memory = np.zeros((len(batch), width), np.float32)
+    def _remember(self, batch: Batch, features: np.ndarray) -> np.ndarray:
+        """Take in each decision once, however often it is asked about."""
+        width, memories = self._weights["recurrence.cell.weight_hh"].shape[1], self._memories
+        ids, keys = batch.id.tolist(), batch.information_key.tolist()
+        before = np.zeros((len(batch), width), np.float32)
         for row in np.flatnonzero(~batch.first).tolist():
-            memory[row] = self._memories.get(int(batch.id[row]), 0)
-        return memory
-
-    def _keep(self, batch: Batch, memory: np.ndarray) -> None:
-        for key, row in zip(batch.id.tolist(), memory, strict=True):
-            self._memories[key] = row.copy()
-            self._memories.move_to_end(key)
-        while len(self._memories) > MOST_REMEMBERED:
-            self._memories.popitem(last=False)
+            if ids[row] in memories:
+                key, (earlier, latest) = memories[ids[row]]
+                before[row] = earlier if key == keys[row] else latest
+        after = self._gru(features, before)
+        for seat, key, pair in zip(ids, keys, np.stack([before, after], axis=1), strict=True):
+            memories[seat] = key, pair.copy()
+            memories.move_to_end(seat)
+        while len(memories) > MOST_REMEMBERED:
+            memories.popitem(last=False)
+        return after
 
     def _check_shapes(self, built_in: bool) -> None:
         """The compiled products check no bounds, so a file's shapes are checked here."""

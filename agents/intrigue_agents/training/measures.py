@@ -4,6 +4,7 @@ import numpy as np
 
 import intrigue
 from intrigue import Game
+from intrigue_agents import cfr
 from intrigue_agents.agent import Agent, RandomAgent
 from intrigue_agents.batch import Batch
 from intrigue_agents.checkpoints import Checkpoint, agent_of
@@ -16,11 +17,13 @@ GAMES = 128
 class Measures:
     def __init__(self, game: Game, seed: int) -> None:
         self._game, self._seed = game, seed
-        self.exact = False
+        self.exact = cfr.fits(game)
 
     def of(self, player: Checkpoint) -> dict[str, float]:
         game, seed = self._game, self._seed
         agent = agent_of(player, game, seed)
+        if self.exact:
+            return {"exploitability": cfr.exploitability(game, agent).exploitability}
         opponents: dict[str, Agent] = {"random": RandomAgent(game, seed)}
         if scripted_policy(game) is not None:
             opponents["scripted"] = ScriptedAgent(game, seed)
