@@ -2,8 +2,9 @@
 
 import functools
 import importlib.util
+import math
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,10 +38,12 @@ class NetworkAgent(Agent):
         game: Game,
         seed: int | None,
         weights: Mapping[str, np.ndarray],
+        believed: Sequence[Mapping[str, Any]] = (),
         torso: Callable[[Sparse], np.ndarray] | None = None,
     ) -> None:
         super().__init__(game, seed)
         self._weights = {name: np.array(array, np.float32) for name, array in weights.items()}
+        self._believed = believed
         self._torso = torso or self._hidden_layers
         self.remembers = "recurrence.cell.weight_hh" in weights
         self._memories: OrderedDict[int, tuple[int, np.ndarray]] = OrderedDict()
@@ -53,6 +56,32 @@ class NetworkAgent(Agent):
 
     def probabilities(self, batch: Batch) -> np.ndarray:
         return self._policy(batch).dense(len(self.game.action_names))
+
+    def beliefs(self, batch: Batch) -> dict[str, np.ndarray]:
+        """For each secret, (n, *shape, values): the probability of each of its `belief_values`.
+
+        Seats are numbered from the observer. `same_side` says which of them are on its side.
+        """
+        if not self._believed:
+            raise IntrigueError("This network has no belief head. Train with --set belief=1.")
+        features, found, start = self._features(batch), {}, 0
+        with _blas().limit(limits=1):
+            logits = self._linear(features, "belief.{}")
+        for secret in self._believed:
+            shape = (secret["classes"], *secret["shape"])
+            own = logits[:, start : start + math.prod(shape)].reshape(len(batch), *shape)
+            odds = np.exp(own - own.max(axis=1, keepdims=True))
+            shares = np.moveaxis(odds / odds.sum(axis=1, keepdims=True), 1, -1)
+            found[secret["name"]] = (
+                shares[:, : self.game.num_players] if secret["by_seat"] else shares
+            )
+            start += math.prod(shape)
+        return found
+
+    @property
+    def belief_values(self) -> dict[str, range]:
+        """For each secret, the values in `secrets()` that the last axis of `beliefs` stands for."""
+        return {s["name"]: range(s["lowest"], s["lowest"] + s["classes"]) for s in self._believed}
 
     def _policy(self, batch: Batch) -> Sparse:
         legal = Sparse.of(batch.action_mask)
@@ -138,4 +167,4 @@ def load(checkpoint: Checkpoint, game: Game, seed: int | None) -> NetworkAgent:
         from intrigue_agents.ppo.custom import trained_torso
 
         torso = trained_torso(network, game, checkpoint.arrays)
-    return NetworkAgent(game, seed, checkpoint.arrays, torso)
+    return NetworkAgent(game, seed, checkpoint.arrays, checkpoint.details["beliefs"], torso)

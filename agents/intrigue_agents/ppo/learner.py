@@ -46,7 +46,7 @@ class PPO(Learner):
             for addition in parts.additions:
                 addition.starting(spent)
             rollout = parts.actor.play(settings.steps)
-            self.estimate(rollout, fade(settings.shaping, 0, spent, settings.shaping_until))
+            self.estimate(rollout, spent)
             figures = rollout.figures | self.update(rollout, spent)
             self.iterations += 1
             self.decisions += sum(parts.team.gathered(len(rollout.decisions) - rollout.carried))
@@ -54,15 +54,17 @@ class PPO(Learner):
                 addition.updated(self.iterations)
         return figures
 
-    def estimate(self, rollout: Rollout, shaping: float) -> None:
+    def estimate(self, rollout: Rollout, spent: float) -> None:
         """Note each decision's advantage, and the return that the critic should have predicted."""
-        notes, following = rollout.decisions.notes, rollout.following
+        settings, notes, following = self.settings, rollout.decisions.notes, rollout.following
+        shaping = fade(settings.shaping, 0, spent, settings.shaping_until)
+        discount = fade(settings.discount, settings.final_discount, spent, settings.shaping_until)
         # A seat keeps its shaping. Taken back at the end of a game, it would sum to nothing.
         gains = np.where(
             following >= 0, notes["progress"][following.clip(0)] - notes["progress"], 0
         )
         rewards = rollout.payoffs + np.float32(shaping) * gains
-        discount, trace = self.settings.discount, self.settings.gae_lambda
+        trace = settings.gae_lambda
         notes["advantage"] = advantages(following, rewards, notes["value"], discount, trace)
         notes["return"] = notes["advantage"] + notes["value"]
 

@@ -64,6 +64,7 @@ class Network(nn.Module):
         self.width = self.torso.width + settings.memory
         self.policy = PolicyLayer(self.width, len(game.action_names))
         self.critic: nn.Module | None = Critic(self.width)
+        self.belief: nn.Linear | None = None
 
     def forward(self, decisions: Decisions) -> Output:
         device = self.policy.weight.device
@@ -80,7 +81,7 @@ class Network(nn.Module):
 class Critic(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.randn(width) * 0.1 / width**0.5)
+        self.weight = nn.Parameter(torch.zeros(width))
         self.bias = nn.Parameter(torch.zeros(1))
 
     def forward(self, features: Tensor, decisions: Decisions) -> Tensor:
@@ -93,7 +94,7 @@ _AS_IT_IS = contextlib.nullcontext()
 def frozen_copy(network: Network) -> Network:
     """The policy as it is now. Its critic is left out, since that may need secrets."""
     frozen = copy.deepcopy(network).requires_grad_(False)
-    frozen.critic = None
+    frozen.critic = frozen.belief = None
     return frozen
 
 

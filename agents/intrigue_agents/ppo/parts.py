@@ -11,6 +11,7 @@ from intrigue_agents.agent import Agent
 from intrigue_agents.loading import load
 from intrigue_agents.ppo import trust
 from intrigue_agents.ppo.addition import Addition
+from intrigue_agents.ppo.belief import Belief
 from intrigue_agents.ppo.decisions import group, grouped
 from intrigue_agents.ppo.hardware import Hardware
 from intrigue_agents.ppo.imitation import Imitation
@@ -18,6 +19,8 @@ from intrigue_agents.ppo.magnet import Magnet
 from intrigue_agents.ppo.network import Network, set_weights, weights_of
 from intrigue_agents.ppo.pool import PAST, Pool
 from intrigue_agents.ppo.rollout import Actor
+from intrigue_agents.ppo.secret_critic import SecretCritic
+from intrigue_agents.ppo.secrets import Secrets
 from intrigue_agents.ppo.settings import PPOSettings
 from intrigue_agents.ppo.tables import Tables, variants_of
 from intrigue_agents.ppo.team import Team
@@ -40,10 +43,16 @@ class Parts:
         deals = intrigue.game_seed(seed, self.team.rank, 0)
         self.tables = Tables(games, settings.num_envs, deals, history)
 
-        self.additions: list[Addition] = []
+        wanted = settings.belief or settings.secret_critic
+        self._secrets = secrets = Secrets(games, self.tables) if wanted else None
+        self.additions: list[Addition] = [secrets] if secrets else []
         with torch.random.fork_rng(devices=[]), self.hardware.in_use():
             torch.default_generator.manual_seed(seed)  # the same weights for the whole team
             self.network = Network(game, settings, self.hardware.bfloat16)
+            if secrets and settings.secret_critic:
+                self.network.critic = SecretCritic(self.network.width, secrets)
+            if secrets and settings.belief:
+                self.additions.append(Belief(settings.belief, self.network, secrets))
         trust.grant(settings.network)
         self.network.to(self.hardware.device)
         self.parameters = list(self.network.parameters())
@@ -72,7 +81,8 @@ class Parts:
         weights = {k: a for k, a in weights_of(self.network).items() if not k.startswith("critic.")}
         if self._settings.store_float16:
             weights |= {k: a.astype(np.float16) for k, a in weights.items() if a.dtype.kind == "f"}
-        return Snapshot(weights, {})
+        believed = self._secrets.layout if self._secrets and self._settings.belief else []
+        return Snapshot(weights, {"beliefs": [secret._asdict() for secret in believed]})
 
     def state(self) -> Snapshot:
         additions = {type(each).__name__.lower(): each.arrays() for each in self.additions}

@@ -14,7 +14,7 @@ Weight = Annotated[float, Field(ge=0)]
 class PPOSettings(Settings):
     names_code = ("network", "teacher", "pool")
 
-    hidden: tuple[Width, ...] = Field(default=(256, 128), min_length=1, max_length=16)
+    hidden: tuple[Width, ...] = Field(default=(128, 128), min_length=1, max_length=16)
     """The widths of the hidden layers."""
     num_envs: int = Field(default=256, ge=1, le=65_536)
     """Tables played at once."""
@@ -24,15 +24,17 @@ class PPOSettings(Settings):
     """Passes over an iteration's decisions."""
     minibatch: int = Field(default=1024, ge=1)
     """Decisions in one gradient step."""
-    learning_rate: float = Field(default=1e-3, gt=0)
+    learning_rate: float = Field(default=3e-3, gt=0)
     """Adam's rate at the start. It falls to a twentieth."""
     clip: float = Field(default=0.2, gt=0)
     """How far from 1 a probability ratio is still rewarded."""
-    discount: Share = 0.995
-    """For each of a seat's own decisions."""
-    gae_lambda: Share = 0.9
+    discount: Share = 0.9
+    """For each of a seat's own decisions, at the start. Short sight learns the basics fast."""
+    final_discount: Share = 0.995
+    """The same at the end."""
+    gae_lambda: Share = 0.8
     """How far advantages rely on what happened, and not on the critic."""
-    entropy: Weight = 0.05
+    entropy: Weight = 0.02
     """The entropy bonus at the start."""
     final_entropy: Weight = 0.01
     """The entropy bonus at the end."""
@@ -40,7 +42,7 @@ class PPOSettings(Settings):
     """The weight of the critic's loss."""
     max_grad_norm: float = Field(default=1.0, gt=0)
     """Longer gradients are shortened to this."""
-    shaping: Weight = 2.0
+    shaping: Weight = 5.0
     """What a seat is paid for a change in its progress, at the start."""
     shaping_until: Share = 0.9
     """The share of the run after which only the game's own payoff counts."""

@@ -1,0 +1,99 @@
+"""`Secrets`: a game's ground truth, as classes that are laid out the same way for every variant.
+
+Only the critic and the belief head's loss ever read it.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+import intrigue
+from intrigue import Game, VectorEnv
+from intrigue_agents.ppo.addition import Addition
+from intrigue_agents.ppo.decisions import Decisions
+from intrigue_agents.ppo.tables import Tables
+
+SAME_SIDE = "same_side"
+ABSENT = -1
+"""The class of a place that a variant lacks, or of a value outside the known range."""
+_MOST_CLASSES = 32
+_MOST_PLACES = 256
+_SURVEY_TABLES, _SURVEY_LOOKS, _SURVEY_STEPS = 128, 20, 25
+
+
+class Secret(NamedTuple):
+    name: str
+    shape: tuple[int, ...]
+    by_seat: bool
+    """Whether its first axis is the seats. They are then numbered from the observer."""
+    lowest: int
+    classes: int
+
+
+def _truth(tables: VectorEnv) -> dict[str, np.ndarray]:
+    return tables.secrets() | {SAME_SIDE: tables.sides()}
+
+
+def survey(games: Sequence[Game]) -> list[Secret]:
+    """Find each secret's shape and range by random play. Logs and counts are too wide to keep."""
+    seen: dict[str, list[np.ndarray]] = {}
+    for game in games:
+        tables = intrigue.vector(game, _SURVEY_TABLES, seed=0)
+        tables.reset()
+        for _ in range(_SURVEY_LOOKS):
+            for name, array in _truth(tables).items():
+                seen.setdefault(name, []).append(array)
+            for _ in range(_SURVEY_STEPS):
+                tables.step(tables.random_actions())
+    by_seat, found = _by_seat(games), []
+    for name, arrays in seen.items():
+        shape = tuple(np.max([array.shape[1:] for array in arrays], axis=0).astype(int).tolist())
+        if arrays[0].dtype.kind not in "biu" or not 0 < math.prod(shape) <= _MOST_PLACES:
+            continue
+        lowest = min(int(array.min()) for array in arrays if array.size)
+        classes = max(int(array.max()) for array in arrays if array.size) - lowest + 1
+        if name == SAME_SIDE:
+            lowest, classes = 0, 2
+        if 2 <= classes <= _MOST_CLASSES:
+            found.append(Secret(name, shape, name in by_seat, lowest, classes))
+    return found
+
+
+def _by_seat(games: Sequence[Game]) -> set[str]:
+    """The secrets whose first axis is as long as there are players, in every standard variant."""
+    others = [intrigue.load(spec) for spec in intrigue.variants(games[0].name)]
+    names = None
+    for game in [*games, *others]:
+        secrets = game.new_state(0).secrets()
+        fit = {name for name, array in secrets.items() if array.shape[:1] == (game.num_players,)}
+        names = fit if names is None else names & fit
+    return {SAME_SIDE, *(names or ())}
+
+
+class Secrets(Addition):
+    """Notes `secrets`: for each decision, the class at every place of every secret."""
+
+    def __init__(self, games: Sequence[Game], tables: Tables) -> None:
+        self._tables = tables
+        self.layout = survey(games)
+        self.places = [math.prod(secret.shape) for secret in self.layout]
+
+    def note(self, decisions: Decisions, which: np.ndarray) -> None:
+        classes = np.full((len(which), sum(self.places)), ABSENT, np.int8)
+        for k, rows, local in self._tables.split(which):
+            part, start = self._tables.parts[k], 0
+            truth, players = _truth(part), part.game.num_players
+            from_mover = (decisions.notes["seat"][rows, None] + np.arange(players)) % players
+            for secret, places in zip(self.layout, self.places, strict=True):
+                array = truth[secret.name]
+                array = array[local[:, None], from_mover] if secret.by_seat else array[local]
+                if secret.name == SAME_SIDE:
+                    array = array == array[:, :1]
+                array = array.astype(np.int64) - secret.lowest
+                room = classes[rows, start : start + places].reshape(len(local), *secret.shape)
+                known = (array >= 0) & (array < secret.classes)
+                room[tuple(map(slice, array.shape))] = np.where(known, array, ABSENT)
+                start += places
+        decisions.notes["secrets"] = classes
