@@ -37,6 +37,7 @@ __all__ = [
     "vector",
 ]
 
+_registry.add("redacted_v0", "intrigue.games.redacted.game:RULES")
 _registry.add("spion_v0", "intrigue.games.spion.game:RULES")
 _registry.add("kuhn_v0", "intrigue.games.poker.kuhn:RULES")
 _registry.add("leduc_v0", "intrigue.games.poker.leduc:RULES")

@@ -1,0 +1,1 @@
+"""[redacted]: spies at an embassy reception, on hidden teams."""

@@ -1,0 +1,99 @@
+"""The pieces of an observation. Seats are counted from the observer."""
+
+from intrigue.authoring import RECENT_EVENTS, Pieces
+from intrigue.games.redacted.names import (
+    ALARM_CARDS,
+    BRIEFCASES,
+    ITEM_COLUMNS,
+    MAX_SEATS,
+    NATIONS,
+    WEAPONS,
+)
+
+_SEATS = (MAX_SEATS,)
+_PAIRS = (MAX_SEATS, MAX_SEATS)
+FIELD_BITS = 6
+
+
+class Piece(Pieces):
+    MISSION = ("missions",), "the mission"
+    ROUNDS_LEFT = (1,), "the share of `max_rounds` that is left"
+    PHASE = ("phases",), "what is being decided"
+    ACTIVE = _SEATS, "whose turn it is"
+    FACING = _SEATS, "whom you are meeting, sneaking past or dealing with as winner or loser"
+    TURN = (
+        (8,),
+        "moved; may move on; may use items; may use the room; key played; steps used; action "
+        "kept; you decide",
+    )
+    CLOSED = ("rooms",), "rooms that this move can't enter again"
+    ROOM = (MAX_SEATS, "rooms"), "where each pawn stands"
+    STATUS = (MAX_SEATS, 5), "in the game; wounded; knocked out; items of 3; attack cards of 6"
+    SPENT = (MAX_SEATS, WEAPONS), "face-up attack cards, of 2"
+    HELICOPTER = ("helicopters",), "the helicopter on the pad"
+    DESTROYED = (NATIONS,), "helicopters destroyed, of 2"
+    HOUSE = (
+        (8,),
+        "lights off; ball held; roof shut; basement shut; deck size; armory size; each "
+        "briefcase filled",
+    )
+    DISCARDS = (ITEM_COLUMNS,), "the item discards, of 2"
+    TEAM = ("teams",), "your team"
+    GOAL = (
+        (6,),
+        "you are wanted; you carry a winning card; the helicopter is yours; it is another's; "
+        "yours destroyed; others' destroyed",
+    )
+    ITEMS = (ITEM_COLUMNS,), "your items: a half for one, 1 for more"
+    ATTACK_CARDS = (
+        (2, WEAPONS),
+        "your attack cards, and those drawn in the armory: a half for one, 1 for more",
+    )
+    MEETING = (2, "cards"), "the active player's card and the other's, as far as you know them"
+    FIGHT = (4,), "as it stands, the active player loses, draws or wins; a vest is played"
+    GIFT = (ITEM_COLUMNS,), "the item that you are about to give"
+    SUSPECTS = (MAX_SEATS, 4), "recall: each seat may be red; blue; green or Interpol; wanted"
+    KNOWN = (MAX_SEATS, 2), "recall: each seat is surely on your side; surely not"
+    LONER = (NATIONS,), "recall: whose pact letter may be the one set aside"
+    LOOKS = (
+        (MAX_SEATS, 3),
+        "recall: your looks at each that showed nothing; its looks at you; Friendly cards seen "
+        "from it",
+    )
+    WHEREABOUTS = (
+        (MAX_SEATS + BRIEFCASES, ITEM_COLUMNS),
+        "recall: the odds of each item that you have followed, in the objective's place (row "
+        "0), the other hands and the briefcases",
+    )
+    ATTACKED = _PAIRS, "recall: how often each seat attacked or knocked out each, of 4"
+    HELPED = _PAIRS, "recall: how often each seat gave an item to each or healed it, of 4"
+    HELICOPTERS_BY = (
+        (MAX_SEATS, 2, NATIONS),
+        "recall: whose helicopters each seat called, and bombed",
+    )
+    SAID_TEAM = (
+        (*_PAIRS, NATIONS),
+        "recall: the team that each seat last gave each: red, blue, green or Interpol",
+    )
+    SAID_DOSSIER = (
+        _PAIRS,
+        "recall: whose dossier each seat last said that each holds: red 1/3, blue 2/3, green 1",
+    )
+    SAID_BOMB = _PAIRS, "recall: whom each seat has said to hold a bomb"
+    SAID_PACT = (NATIONS, NATIONS), "recall: the nations that each seat has said are in the pact"
+    ALARM_ROOMS = (
+        (3, ALARM_CARDS),
+        "by alarm card: how lately it was drawn; a guard in its room; the objective in its room",
+    )
+    VIP = ("rooms",), "where the VIP is"
+    ZONE = (
+        (14,),
+        "alarm level (0 if dynamic); noise; guards; jammer off; dossiers delivered; your "
+        "hideout is the telex; both scores; both microfilms developing; guard cards left; "
+        "recall: each guard weapon seen used",
+    )
+    RECENT = (
+        (RECENT_EVENTS, 2 * MAX_SEATS + 3 * FIELD_BITS),
+        "without recall, the latest events: actor, target, then in binary the kind, first field "
+        "and first secret",
+    )

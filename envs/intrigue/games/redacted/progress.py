@@ -1,0 +1,80 @@
+"""How near a win a seat looks from its view, for reward shaping."""
+
+from intrigue.authoring import NOBODY, count_bits, rule, share
+from intrigue.games.redacted.goals import carries_prize, sure_sides
+from intrigue.games.redacted.loyalties import WANTED, team_of
+from intrigue.games.redacted.missions import danger_zone, guards
+from intrigue.games.redacted.names import NOWHERE, Item, Loyalty, MissionName, Place, Room
+from intrigue.games.redacted.pawns import occupant
+from intrigue.games.redacted.records import Public, Seat, Setup, has
+
+_FAR = 10
+
+
+@rule
+def _nearness(public: Public, seat: Seat, setup: Setup, goal: int) -> float:
+    room = public.pawns[seat.number].room
+    if room == NOWHERE or goal == NOWHERE:
+        return 0.0
+    return 1.0 if room == goal else 0.5 - 0.5 * share(setup.distance[room, goal], _FAR)
+
+
+@rule
+def _searched(seat: Seat, setup: Setup) -> float:
+    """The share of the item cards that the seat knows are out of the deck."""
+    seen = 0
+    for card in range(len(seat.where)):
+        seen += seat.where[card] != 0 and seat.where[card] & 1 << Place.DECK == 0
+    return share(seen, max(setup.cards, 1))
+
+
+@rule
+def _escape(public: Public, seat: Seat, setup: Setup) -> float:
+    team, enemies = team_of(seat.loyalty), sure_sides(seat, setup)[1]
+    bombs = -public.destroyed[team]
+    for nation in range(setup.nations):
+        bombs += has(enemies, nation) * public.destroyed[nation]
+    result = 0.2 + 0.1 * max(min(bombs, 1), -2)
+    waiting = public.helicopter == team
+    if not carries_prize(seat, setup, True):
+        return result + 0.05 * waiting + 0.15 * _searched(seat, setup)
+    goal = setup.room_of[Room.HELIPAD if waiting else Room.RADIO]
+    return result + 0.4 + 0.2 * waiting + 0.1 * _nearness(public, seat, setup, goal)
+
+
+@rule
+def _upload(public: Public, seat: Seat, setup: Setup) -> float:
+    if not carries_prize(seat, setup, True):
+        return 0.2 * _searched(seat, setup) + 0.1 * seat.items[Item.BLUE_FLOPPY - seat.loyalty]
+    manned = occupant(public, setup.room_of[Room.SECURITY], seat.number) != NOBODY
+    return 0.6 + 0.2 * manned + 0.2 * _nearness(public, seat, setup, setup.room_of[Room.COMPUTER])
+
+
+@rule
+def _arrests(public: Public, seat: Seat) -> float:
+    cleared = 0
+    for other in range(public.players):
+        cleared += other != seat.number and seat.suspects[other] & WANTED == 0
+    return 0.4 * public.arrests + 0.1 * cleared
+
+
+@rule
+def _points(public: Public, seat: Seat, setup: Setup) -> float:
+    zone, me = public.zone, seat.number
+    held = seat.items[Item.DOSSIER] + 0.5 * (seat.items[Item.FLOPPY] + seat.items[Item.MICROFILM])
+    points = zone.scores[me] + 0.8 * zone.developing[me] + held
+    if zone.vip != NOWHERE:
+        points += 2 - 2 * share(setup.distance[zone.vip, zone.hideouts[me]], _FAR)
+    calm = 1 - count_bits(zone.guards) / guards.MOST_GUARDS
+    return 0.7 * share(points, danger_zone.POINTS_TO_WIN) + 0.3 * calm
+
+
+@rule
+def progress(public: Public, seat: Seat, setup: Setup) -> float:
+    if setup.mission == MissionName.DANGER_ZONE:
+        return _points(public, seat, setup)
+    if setup.mission == MissionName.TWO_MAN_RULE:
+        return _upload(public, seat, setup)
+    if seat.loyalty == Loyalty.INTERPOL:
+        return _arrests(public, seat)
+    return min(_escape(public, seat, setup), 1.0)

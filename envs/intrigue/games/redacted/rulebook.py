@@ -1,0 +1,98 @@
+"""The rules in words, for a player of the variant that is loaded."""
+
+from intrigue.authoring import Edition
+from intrigue.games.redacted.board import Board, kind_of
+from intrigue.games.redacted.missions.hooks import MISSIONS
+from intrigue.games.redacted.names import Item, Room
+
+COMMON = """\
+**Your turn.** Your pawn enters in the lobby. Either use an action item where you stand, or move at
+least one room and then take at most one action: the room's, an action item, or a fight's reward.
+You walk any distance through empty rooms, or two rooms in all when wounded, and never back into the
+room where you began or one where you met someone. An occupied room stops you for an encounter. You
+can use a room that is empty, dark or just won. You hold at most three items, and discard one face
+up before you take a fourth. The discards are shuffled when a card is needed from an empty deck.
+
+**Encounters.** Both players pick a card in secret: Neutral, Friendly or an attack card. If neither
+attacks, each Friendly player may give the other an item, and you may walk on. Otherwise it is a
+fight: an attack beats Neutral and Friendly, knuckles beat knife, knife beats garrote, garrote beats
+knuckles, and equal weapons draw. The two then take turns to play a combat item, until both pass;
+whoever showed Friendly can't play one. Attack cards stay face up until you have spent them all. A
+fight ends your move, and losing it costs your action.
+
+**Rewards.** The winner wounds the loser, steals a random item, interrogates, or takes nothing and
+so keeps their action. In an interrogation the loser puts up an attack card, and the winner sees one
+of three at random: that card, the Neutral or the loyalty card. The winner then sends the loser into
+an adjacent room; a winner whose turn it is may sneak out instead, without an action.
+
+**Sneaking.** No turn ends with two pawns in a room: unless a loser was sent away, you sneak out, a
+room at a time, to the first empty one. You avoid this turn's encounters and your starting room if
+you can. Anyone on the way may knock you out, and then wound, rob or interrogate you. You count as
+absent until your next turn, when you must leave if the room is shared."""
+
+TALK = """\
+**Talk.** Each turn opens with one public statement, or silence. You may lie."""
+
+ROOMS = {
+    Room.STOREROOM: "draw an item",
+    Room.ARMORY: "draw two attack cards and keep one",
+    Room.INFIRMARY: "heal your wound",
+    Room.RADIO: "call a helicopter, if the helipad is free",
+    Room.BALLROOM: "once a game, bring every pawn here; from then on it counts as empty",
+    Room.LOCKDOWN: "shut the main stairs to the roof or the basement for as long as you stay",
+    Room.BREAKER: "switch the lights off or on. A dark room works as if it were empty",
+    Room.XRAY: "while you stay, you see the items of anyone who crosses an X-ray door",
+    Room.SECURITY: "while you stay, you see the cards of encounters, interrogations, gifts "
+    "and thefts",
+    Room.COMPUTER: "while you stay, you hack whoever uses the armory or radio, or is in the "
+    "X-ray or security room when a turn ends: you see their loyalty or their Neutral, at random",
+}
+ITEMS = {
+    Item.HIDDEN_WEAPON: "in a fight, your result moves up a step: loss, draw, win",
+    Item.VEST: "in a fight, it is a draw whatever else is played",
+    Item.FIRST_AID: "action: heal yourself, or a player you have just met in peace with Friendly",
+    Item.KEY: "free, in your turn: locked doors are open until the turn ends",
+    Item.CONTRABAND: "action: discard it. It can't be discarded to make room",
+    Item.GOGGLES: "when two meet in the dark, one who alone uses goggles takes a free reward; if "
+    "both do they have an encounter. In the dark it takes goggles to knock out a sneaker",
+    Item.BOMB: "action, on the helipad: destroy the helicopter there",
+    Item.CODE_BREAKER: "free, in your turn: open a briefcase that you hold, take what is inside, "
+    "and put one item back if you like. Until then nobody can see or use what it holds",
+}
+
+
+def _doors(board: Board) -> list[str]:
+    def note(room: str, other: str) -> str:
+        if (room, other) in board.xray or (other, room) in board.xray:
+            return " (X-ray)"
+        return " (locked)" if (room, other) in board.locked else ""
+
+    return [
+        f"- {room} ({board.floor_of(room)}{', always lit' * (room in board.always_lit)}): "
+        + ", ".join(other + note(room, other) for other in board.neighbours(room, with_key=True))
+        for room in board.rooms
+    ]
+
+
+def rules_text(edition: Edition) -> str:
+    options, setup, board = edition.options, edition.setup, edition.data
+    mission = MISSIONS[options["mission"]]
+    working = {kind_of(room) for room in board.rooms} - set(mission.idle_rooms)
+    items = set(setup.kind_of[: setup.cards])
+    alarm = f" The alarm level is {options['alarm']}." if options["alarm"] else ""
+    scenario = " A scenario sets the starting position and the cards in play." * bool(
+        edition.scenario
+    )
+    parts = [
+        f"# [redacted]: {mission.name.label}, {setup.players} players",
+        mission.text,
+        f"The game stops after {setup.max_rounds} rounds.{alarm}{scenario}",
+        COMMON,
+        *([TALK] if setup.talk else []),
+        "**Rooms.**\n"
+        + "\n".join(f"- {k.label}: {use}." for k, use in ROOMS.items() if k in working),
+        "**Items.**\n"
+        + "\n".join(f"- {i.label}: {use}." for i, use in ITEMS.items() if i in items),
+        "**Doors.**\n" + "\n".join(_doors(board)),
+    ]
+    return "\n\n".join(parts)

@@ -1,0 +1,210 @@
+"""A view in words."""
+
+from collections.abc import Iterator
+
+from intrigue.authoring import NOBODY, Edition, absolute
+from intrigue.games.redacted.fights import standing
+from intrigue.games.redacted.missions import guards
+from intrigue.games.redacted.names import (
+    MAX_SEATS,
+    NATIONS,
+    NOTHING,
+    NOWHERE,
+    Card,
+    Item,
+    Loyalty,
+    MissionName,
+    Phase,
+    Place,
+    Team,
+)
+from intrigue.games.redacted.records import Public, Seat, has
+from intrigue.games.redacted.vocabulary import Verb
+
+_ASKED = {
+    Phase.TALK: "make a statement or stay silent",
+    Phase.TURN: "choose where to go or what to do",
+    Phase.GOGGLES: "decide whether to use goggles",
+    Phase.CARD: "choose a card for the encounter",
+    Phase.GIFT: "decide whether to give an item",
+    Phase.ACCEPT: "refuse the gift or make room for it",
+    Phase.COMBAT: "play a combat item or pass",
+    Phase.REWARD: "choose a reward",
+    Phase.PUT_UP: "put up an attack card",
+    Phase.MAKE_ROOM: "discard an item to make room",
+    Phase.SEND: "say who leaves the room, and where to",
+    Phase.SNEAK: "sneak on",
+    Phase.STOP: "knock out the sneaker or let them pass",
+    Phase.KEEP: "keep one attack card",
+    Phase.PACK: "put an item back or leave the briefcase empty",
+    Phase.GUARD_CARD: "choose a card against the guard",
+    Phase.GUARD_COMBAT: "play a combat item or pass",
+}
+_PASSING = {
+    Phase.TALK: "say nothing",
+    Phase.TURN: "end your turn",
+    Phase.GOGGLES: "use no goggles",
+    Phase.GIFT: "give nothing",
+    Phase.ACCEPT: "refuse the gift",
+    Phase.COMBAT: "play no combat item",
+    Phase.GUARD_COMBAT: "play no combat item",
+    Phase.REWARD: "take no reward",
+    Phase.SEND: "leave the loser knocked out here",
+    Phase.STOP: "let the sneaker pass",
+    Phase.PACK: "leave the briefcase empty",
+}
+
+
+def counted(counts: list[int], names: tuple[str, ...]) -> str:
+    listed = [name for name, count in zip(names, counts, strict=False) for _ in range(count)]
+    return ", ".join(listed) or "none"
+
+
+def _pawn(public: Public, number: int, edition: Edition) -> str:
+    pawn = public.pawns[number]
+    if pawn.room == NOWHERE:
+        where = "arrested" if pawn.arrested else "not yet here"
+    else:
+        where = f"in the {edition.axes['rooms'][pawn.room]}"
+    state = ", wounded" * pawn.wounded + ", knocked out" * pawn.knocked_out
+    return (
+        f"  Player {number}: {where}{state}; items: {public.count[number]}; attack cards: "
+        f"{pawn.weapons}; spent: {counted(pawn.spent[:], Card.labels())}."
+    )
+
+
+def _house(public: Public, edition: Edition) -> Iterator[str]:
+    if public.helicopter != NOTHING:
+        yield f"The {edition.axes['helicopters'][public.helicopter]} helicopter is on the helipad."
+    if any(public.destroyed[:]):
+        yield f"Helicopters destroyed: {counted(public.destroyed[:], Team.labels())}."
+    if public.dark:
+        yield "The lights are off."
+    if public.ball:
+        yield "The ball has been held, so the ballroom counts as empty."
+    if public.shut != NOWHERE:
+        floor = edition.axes["floors"][public.shut]
+        yield f"Player {public.shut_by} has shut the stairs to the {floor}."
+    discards = counted(public.face_up[0][:], Item.labels())
+    yield f"Items in the deck: {public.count[Place.DECK]}. Discards: {discards}."
+
+
+def _zone(public: Public, edition: Edition) -> Iterator[str]:
+    zone, rooms, setup = public.zone, edition.axes["rooms"], edition.setup
+    for seat in range(2):
+        developing = ", developing a microfilm" * zone.developing[seat]
+        hideout = rooms[zone.hideouts[seat]]
+        yield f"Player {seat}: {zone.scores[seat]} points, hideout in the {hideout}{developing}."
+    guarded = ", ".join(room for index, room in enumerate(rooms) if has(zone.guards, index))
+    alarms = ", ".join(
+        rooms[setup.room_of[guards.ROOMS[c]]] for c in zone.alarms[: zone.alarms_drawn]
+    )
+    yield f"Guards: {guarded or 'none'}. Alarms: {alarms or 'none'}; noise {zone.noise}."
+    jammer = "off" if zone.jammer_off else "on"
+    yield f"The jammer is {jammer}. Dossiers delivered: {zone.delivered}."
+    if zone.objective != NOWHERE:
+        yield f"An objective lies in the {rooms[zone.objective]}."
+    if zone.vip != NOWHERE:
+        yield f"The VIP is in the {rooms[zone.vip]}."
+
+
+def _place_name(place: int) -> str:
+    if place < MAX_SEATS:
+        return f"with player {place}"
+    return {Place.ASIDE: "set aside", Place.OBJECTIVE: "the objective"}.get(
+        Place(place), f"in the {Place(place).label.replace('-', ' ')}"
+    )
+
+
+def learned(public: Public, seat: Seat, edition: Edition) -> Iterator[str]:
+    """What the seat remembers, a sentence at a time."""
+    setup = edition.setup
+    for other in range(public.players):
+        if other != seat.number and seat.suspects[other] != setup.starts[other].loyalties:
+            cards = [card.label for card in Loyalty if has(seat.suspects[other], card)]
+            yield f"Player {other} is {' or '.join(cards)}."
+        elif other != seat.number and seat.suspects[other].bit_count() == 1:
+            yield f"Player {other} is {Loyalty(seat.suspects[other].bit_length() - 1).label}."
+        if seat.blanks[other]:
+            yield f"Looks at player {other} that showed no loyalty: {seat.blanks[other]}."
+    for card in range(setup.cards):
+        places = [place for place in range(Place.DISCARDS) if has(seat.where[card], place)]
+        if 0 < len(places) <= 2 and not {seat.number, Place.DECK, Place.OBJECTIVE_DECK} & {*places}:
+            yield f"A {Item(setup.kind_of[card]).label} is {' or '.join(map(_place_name, places))}."
+    for speaker in range(public.players):
+        conduct = public.conduct[speaker]
+        said = [
+            f"{nation} is in the pact"
+            for nation, yes in zip(Team.labels(), conduct.said_pact[:], strict=False)
+            if yes
+        ]
+        for other in range(public.players):
+            if conduct.said_team[other]:
+                said.append(f"player {other} is {Team(conduct.said_team[other] - 1).label}")
+            if conduct.said_dossier[other]:
+                nation = Team(conduct.said_dossier[other] - 1).label
+                said.append(f"player {other} holds the {nation} dossier")
+            if conduct.said_bomb[other]:
+                said.append(f"player {other} holds a bomb")
+        if said:
+            yield f"Player {speaker} has said: {'; '.join(said)}."
+        for deed, counts in (("called", conduct.called), ("bombed", conduct.bombed)):
+            if any(counts[:NATIONS]):
+                yield f"Player {speaker} has {deed}: {counted(counts[:NATIONS], Team.labels())}."
+
+
+def _now(public: Public, seat: Seat, edition: Edition) -> Iterator[str]:
+    if public.player == NOBODY:
+        winners = edition.axes["winners"][public.winners]
+        yield (
+            "The rounds have run out."
+            if public.truncated
+            else f"The game is over. Winners: {winners}."
+        )
+        return
+    if any(seat.drawn[:]):
+        yield f"You have drawn: {counted(seat.drawn[:], Card.labels())}."
+    if seat.card != NOTHING:
+        yield f"Your card in this encounter: {Card(seat.card).label}."
+    if public.phase in (Phase.COMBAT, Phase.GUARD_COMBAT):
+        result = edition.axes["results"][standing(public.meeting)]
+        yield f"As it stands, the fight is a {result} for player {public.active}."
+    who = "You are" if public.player == seat.number else f"Player {public.player} is"
+    yield f"It is player {public.active}'s turn. {who} to {_ASKED[Phase(public.phase)]}."
+
+
+def describe(public: Public, seat: Seat, edition: Edition) -> str:
+    setup = edition.setup
+    loyalty = f", {Loyalty(seat.loyalty).label}" if setup.teams else ""
+    round_now = min(public.round + 1, setup.max_rounds)
+    lines = [
+        f"[redacted], {edition.options['mission']}: round {round_now} of {setup.max_rounds}.",
+        f"You are player {seat.number}{loyalty}. Items: {counted(seat.items[:], Item.labels())}. "
+        f"Attack cards: {counted(seat.weapons[:], Card.labels())}.",
+        *(_pawn(public, number, edition) for number in range(public.players)),
+        *_house(public, edition),
+        *(_zone(public, edition) if setup.mission == MissionName.DANGER_ZONE else ()),
+        *(learned(public, seat, edition) if setup.recall else ()),
+        *_now(public, seat, edition),
+    ]
+    return "\n".join(lines)
+
+
+def label(public: Public, seat: Seat, edition: Edition, verb: int, which: int) -> str | None:
+    if verb == Verb.PASS:
+        return _PASSING.get(Phase(public.phase))
+    if verb == Verb.LIGHTS:
+        return f"switch the lights {'on' if public.dark else 'off'}"
+    per_seat: dict[int, int] = {
+        Verb.SAY_TEAM: len(Team),
+        Verb.SAY_DOSSIER: NATIONS,
+        Verb.SAY_BOMB: 1,
+    }
+    if verb not in per_seat or which // per_seat[verb] >= public.players:
+        return None
+    offset, team = divmod(which, per_seat[verb])
+    who = f"player {absolute(public, seat.number, offset)}"
+    if verb == Verb.SAY_TEAM:
+        return f"say that {f'{who} is' if offset else 'you are'} {Team(team).label}"
+    thing = "a bomb" if verb == Verb.SAY_BOMB else f"the {Team(team).label} dossier"
+    return f"say that {f'{who} holds' if offset else 'you hold'} {thing}"
