@@ -39,12 +39,21 @@ def offer(choices: Choices, setup: Any, verb: int, which: int = 0) -> None:
 
 
 @rule
-def offer_each(choices: Choices, setup: Any, verb: int, objects: int) -> None:
-    """Offer a verb with every object whose bit is set in `objects`."""
-    require(objects >= 0)
+def offer_each(choices: Choices, setup: Any, verb: int, objects: int, first: int = 0) -> None:
+    """Offer a verb with every object whose bit is set in `objects`. Bit 0 is object `first`."""
+    if objects == 0:
+        return
+    start = setup.first_action[verb] + first
+    require(objects >> min(setup.first_action[verb + 1] - start, 63) == 0)
+    choices.last = start + lowest_bit(objects)
+    word, shift = start >> 5, start & 31
     while objects:
-        offer(choices, setup, verb, lowest_bit(objects))
-        objects &= objects - 1
+        before = choices.bits[word]
+        added = objects << shift & _WORD & ~before
+        choices.count += count_bits(added)
+        choices.bits[word] = before | added
+        objects >>= 32 - shift
+        word, shift = word + 1, 0
 
 
 @rule

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from intrigue.engine.jit.primitives import require
+from intrigue.engine.jit.primitives import address_of, copy_bytes, require, size_of
 from intrigue.engine.jit.rule import rule
+from intrigue.engine.records import Array
 from intrigue.engine.table import RECENT_EVENTS, Floats, relative
 
 Observation = tuple[Floats, Any]
@@ -26,6 +27,17 @@ def put(
 def mark(observation: Observation, piece: int, i: int = 0, j: int = 0, k: int = 0) -> None:
     """Set one value of a piece to 1."""
     put(observation, piece, 1.0, i, j, k)
+
+
+@rule
+def put_row(observation: Observation, piece: int, values: Array, row: int = 0) -> None:
+    """Copy a float32 array into a piece, taken as rows of that length. It is faster than `put`."""
+    floats, places = observation
+    place, shape = places[piece], places[piece].shape
+    require(size_of(values) == 4 * len(values))
+    require(row >= 0 and (row + 1) * len(values) <= shape[0] * shape[1] * shape[2])
+    start = place.start + row * len(values)
+    copy_bytes(address_of(floats) + 4 * start, address_of(values), size_of(values))
 
 
 @rule

@@ -46,7 +46,7 @@ class Choices(Record):
     """The legal actions, as a set of bits, 32 to a word."""
 
     count: int = int32()
-    last: int = int32()  # the one offered last, which is the only one when `count` is 1
+    last: int = int32()  # one of those offered last, so the only one when `count` is 1
     words: int = int32()
     bits: Array = int32(MAX_ACTIONS // 32)
 
