@@ -13,7 +13,8 @@ from intrigue.games.spion.vocabulary import Event, Verb
 @rule
 def is_exposed(public: Public, setup: Setup, seat: int) -> bool:
     """Whether a seat's spy is out in the streets."""
-    return bool(setup.embassies <= public.spies[seat] < setup.first_start)
+    square = public.spies[seat]
+    return bool((square >= setup.embassies) & (square < setup.first_start))
 
 
 @rule
@@ -21,9 +22,8 @@ def challengeable(public: Public, setup: Setup) -> int:
     """The seats that the player on turn could challenge, as bits."""
     seats = 0
     for seat in range(public.players):
-        if seat != public.turn and public.held[seat] and is_exposed(public, setup, seat):
-            seats |= a.only(seat)
-    return seats if public.held[public.turn] else 0
+        seats |= int(is_exposed(public, setup, seat) & (public.held[seat] != 0)) << seat
+    return seats & ~a.only(public.turn) if public.held[public.turn] else 0
 
 
 @rule
@@ -79,10 +79,10 @@ def challenge(table: Table, setup: Setup, rival: int) -> None:
 
 @rule
 def offer_guesses(public: Public, setup: Setup, choices: Choices) -> None:
+    guesses = 0
     for slot in range(SLOTS):
-        for kind in range(len(Kind)):
-            if public.slots[public.rival, slot] != NONE and setup.copies[kind] > 0:
-                a.offer(choices, setup, Verb.GUESS, slot * len(Kind) + kind)
+        guesses |= setup.kinds * (public.slots[public.rival, slot] != NONE) << slot * len(Kind)
+    a.offer_each(choices, setup, Verb.GUESS, guesses)
 
 
 @rule

@@ -5,13 +5,26 @@ import numpy as np
 from intrigue.authoring import Array, Edition
 from intrigue.games.spion.board import STREET, WELL, ZONE, Board, Point, read_board
 from intrigue.games.spion.opening import KINDS, START, Opening, read_opening, usual_opening
-from intrigue.games.spion.table import MAX_SEATS, NONE, SLOTS, THROWS, WORD, Phase, Setup
+from intrigue.games.spion.table import MAX_SEATS, NONE, SLOTS, SQUEEZES, THROWS, WORD, Phase, Setup
 
 
 def _add_cells(cells: Array, points: list[Point], stride: int) -> None:
     for row, column in points:
         word, bit = divmod(row * stride + column, WORD)
         cells[word] |= 1 << bit
+
+
+def _plan_squeezes(setup: Setup) -> None:
+    first = setup.embassies
+    for word in range(setup.words):
+        setup.first_street[word] = first
+        streets = [bit for bit in range(WORD) if setup.streets[word] >> bit & 1]
+        first += len(streets)
+        for goal, bit in enumerate(streets):
+            for power in range(SQUEEZES):
+                if (bit - goal) >> power & 1:
+                    setup.gaps[word, power] |= 1 << bit
+                    bit -= 1 << power
 
 
 def _nearness(board: Board, squares: list[Point]) -> np.ndarray:
@@ -34,6 +47,7 @@ def _lay_out_board(setup: Setup, board: Board) -> None:
     _add_cells(setup.streets, board.points(STREET + WELL), stride)
     _add_cells(setup.wells, wells, stride)
     _add_cells(setup.doors, list(board.embassies.values()), stride)
+    _plan_squeezes(setup)
     for square, (row, column) in enumerate(squares):
         setup.cell[square] = row * stride + column
         setup.square[row * stride + column] = square
@@ -57,6 +71,7 @@ def _place_cards(setup: Setup, board: Board, opening: Opening) -> None:
     for number, pile in enumerate(piles.values()):
         setup.piles[number][:] = [pile.count(kind) for kind in KINDS]
     setup.copies[:] = [sum(pile.count(kind) for pile in piles.values()) for kind in KINDS]
+    setup.kinds = sum(1 << kind for kind, count in enumerate(setup.copies) if count)
 
     def new_card(source: str) -> int:
         if not source:
@@ -87,9 +102,13 @@ def configure(edition: Edition) -> None:
     _lay_out_board(setup, board)
     _place_figures(setup, board, opening)
     _place_cards(setup, board, opening)
+    for bits, row in enumerate(setup.nibbles):
+        row[:] = [bits >> place & 1 for place in range(len(row))]
     setup.odds[:] = [1 if low == high else 2 for low, high in THROWS]
     setup.fixed_rolls = len(opening.rolls)
-    setup.rolls[: len(opening.rolls)] = [THROWS.index(roll) for roll in opening.rolls]
+    setup.rolls[: len(opening.rolls)] = [
+        THROWS.index(roll) if roll else NONE for roll in opening.rolls
+    ]
     slots = [str(slot + 1) for slot in range(SLOTS)]
     edition.axes |= {
         "squares": list(board.squares),

@@ -5,7 +5,7 @@ from intrigue.authoring import Choices, rule
 from intrigue.games.spion.cards import take
 from intrigue.games.spion.challenges import find_posts, offer_rivals, send_home
 from intrigue.games.spion.routes import Routes, runs_into, trace
-from intrigue.games.spion.table import NONE, WORD, Phase, Public, Setup, Table
+from intrigue.games.spion.table import NONE, SQUEEZES, Phase, Public, Setup, Table
 from intrigue.games.spion.vocabulary import Event, Verb
 
 
@@ -27,13 +27,20 @@ def survey(public: Public, setup: Setup) -> None:
 
 
 @rule
+def _as_squares(setup: Setup, word: int, streets: int) -> int:
+    """Squeeze out the other cells, so that one word's streets stand in the order of actions."""
+    for power in range(SQUEEZES):
+        moved = streets & setup.gaps[word, power]
+        streets = streets ^ moved | moved >> (1 << power)
+    return streets
+
+
+@rule
 def offer_moves(public: Public, setup: Setup, choices: Choices) -> None:
     a.offer_each(choices, setup, Verb.GO, public.reached)
     for word in range(setup.words):
-        cells = public.reach[word]
-        while cells:
-            a.offer(choices, setup, Verb.GO, setup.square[word * WORD + a.lowest_bit(cells)])
-            cells &= cells - 1
+        squares = _as_squares(setup, word, public.reach[word])
+        a.offer_each(choices, setup, Verb.GO, squares, setup.first_street[word])
     if public.blocked:
         a.offer(choices, setup, Verb.STAY)
         offer_rivals(public, setup, choices, Verb.RELIEVE, public.blockers)

@@ -2,10 +2,12 @@
 
 from intrigue import authoring as a
 from intrigue.authoring import NOBODY, Observation, rule
+from intrigue.games.spion.cards import filled_slots
 from intrigue.games.spion.challenges import is_exposed
 from intrigue.games.spion.prospects import own_cards, promise, prospects
 from intrigue.games.spion.table import (
     COPIES,
+    MAX_CARDS,
     MAX_EMBASSIES,
     MAX_SEATS,
     NONE,
@@ -39,17 +41,18 @@ class Piece(a.Pieces):
     CARDS = (SLOTS + 1, "kinds"), "the cards in your slots, then the one in your hand"
     COUNTS = ("kinds",), "how many of each kind you have, a new card included, out of 4"
     MATCHES = (SLOTS + 1,), "that count for the kind of each of your cards"
-    RIVAL_CARDS = ("rivals", SLOTS + 1, "kinds"), "recall: the rivals' cards that you have seen"
+    RIVAL_CARDS = ("rivals", "slots", "kinds"), "recall: the rivals' cards that you have seen"
+    RIVAL_HAND = ("kinds",), "recall: the card that a rival has yet to place, if you have seen it"
     EMBASSY_CARDS = ("embassies", "kinds"), "recall: the cards in embassies that you have seen"
-    SEEN_BY = ("rivals", SLOTS + 1), "recall: which of your cards each rival has seen"
+    SEEN_BY = (SLOTS + 1, MAX_SEATS), "recall: who has seen each of your cards"
     UNSEEN = ("kinds",), "recall: how many of each kind you have not seen, out of 4"
     EMBASSY_PROMISE = (
         ("embassies",),
         "recall: how likely each card is to be of a kind that you have most of",
     )
-    RIVAL_PROMISE = ("rivals",), "recall: the same for each rival's likeliest card"
-    OPPONENT_PROMISE = ("slots",), "recall: the same for your opponent's cards in a challenge"
-    OPPONENT_CARDS = ("slots", "kinds"), "recall: how likely each of your guesses is to be right"
+    RIVAL_PROMISE = ("rivals",), "recall: the sum of that over each rival's cards, out of 4"
+    OPPONENT_PROMISE = ("slots",), "recall: the same for each card that you can guess at or pick"
+    OPPONENT_CARDS = ("slots", "kinds"), "recall: how likely each of those is to be of each kind"
     NEWS_SEATS = (TRANSFERS, 2, MAX_SEATS), "no recall: who took a card, and from whom"
     NEWS_SLOTS = (
         (TRANSFERS, 3, "slots"),
@@ -70,21 +73,24 @@ def _observe_table(public: Public, me: int, setup: Setup, out: Observation) -> N
     a.put(out, Piece.ROUNDS_LEFT, a.rounds_left(public, setup))
     a.mark(out, Piece.SEAT, me)
     a.mark(out, Piece.TURN, a.relative(public, me, public.turn))
-    if public.rival != NOBODY:
-        a.mark(out, Piece.CHALLENGED, a.relative(public, me, public.rival))
+    exposed = challenged = 0
     for offset in range(public.players):
         other = a.absolute(public, me, offset)
-        a.mark(out, Piece.PLAYERS, offset)
-        a.put(out, Piece.EXPOSED, is_exposed(public, setup, other), offset)
-        for axis in range(2):
-            a.put(out, Piece.FIGURES, setup.position[public.spies[other], axis], offset, 0, axis)
-            a.put(out, Piece.FIGURES, setup.position[public.guards[other], axis], offset, 1, axis)
-        for slot in range(SLOTS):
-            a.put(out, Piece.FILLED, public.slots[other, slot] != NONE, offset, slot)
-    reached = public.reached if public.phase == Phase.MOVE and public.player == me else 0
+        exposed |= int(is_exposed(public, setup, other)) << offset
+        challenged |= int(other == public.rival) << offset
+        a.put_row(out, Piece.FIGURES, setup.position[public.spies[other]], 2 * offset)
+        a.put_row(out, Piece.FIGURES, setup.position[public.guards[other]], 2 * offset + 1)
+        a.put_row(out, Piece.FILLED, setup.nibbles[filled_slots(public, other)], offset)
+    a.put_row(out, Piece.PLAYERS, setup.nibbles[(1 << public.players) - 1])
+    a.put_row(out, Piece.EXPOSED, setup.nibbles[exposed])
+    a.put_row(out, Piece.CHALLENGED, setup.nibbles[challenged])
+    reached = public.reached * ((public.phase == Phase.MOVE) & (public.player == me))
     while reached:
         a.mark(out, Piece.REACHED, a.lowest_bit(reached))
         reached &= reached - 1
+
+
+# Branches that depend on the cards would cost more than all the writing, so these rules have none.
 
 
 @rule
@@ -92,24 +98,26 @@ def _card_at(public: Public, seat: int, place: int) -> int:
     """The card in one of a seat's slots or, after those, in its hand."""
     if place < SLOTS:
         return public.slots[seat, place]
-    return public.hand if public.player == seat else NONE
+    return public.hand | NONE * (public.player != seat)
+
+
+@rule
+def _kind_bit(seat: Seat, card: int) -> int:
+    """The kind of a card as a bit, or 0 if there is no card or the seat has not seen it."""
+    return (1 << seat.kinds[card % MAX_CARDS] + 1 >> 1) * (card != NONE)
 
 
 @rule
 def _observe_own_cards(public: Public, seat: Seat, setup: Setup, out: Observation) -> None:
     own = own_cards(public, seat)
     for kind in range(len(Kind)):
-        a.put(out, Piece.KINDS, setup.copies[kind] > 0, kind)
         a.put(out, Piece.COUNTS, a.count_bits(seat.known[kind] & own) / COPIES, kind)
+    a.put_row(out, Piece.KINDS, setup.nibbles[setup.kinds])
     for place in range(SLOTS + 1):
         card = _card_at(public, seat.number, place)
-        if card != NONE:
-            kind = seat.kinds[card]
-            a.mark(out, Piece.CARDS, place, kind)
-            a.put(out, Piece.MATCHES, a.count_bits(seat.known[kind] & own) / COPIES, place)
-            for rival in range(public.players - 1 if setup.recall else 0):
-                seen = public.seen[a.absolute(public, seat.number, rival + 1)]
-                a.put(out, Piece.SEEN_BY, seen >> card & 1, rival, place)
+        a.put_row(out, Piece.CARDS, setup.nibbles[_kind_bit(seat, card)], place)
+        alike = seat.known[seat.kinds[card % MAX_CARDS] % len(Kind)] * (card != NONE)
+        a.put(out, Piece.MATCHES, a.count_bits(alike & own) / COPIES, place)
 
 
 @rule
@@ -117,6 +125,7 @@ def _observe_embassies(
     public: Public, seat: Seat, setup: Setup, out: Observation, wanted: int, hope: float
 ) -> None:
     nearness, stocked = setup.nearness[public.spies[seat.number]], public.stocked
+    seen = public.seen[seat.number]
     while stocked:
         embassy = a.lowest_bit(stocked)
         stocked &= stocked - 1
@@ -124,9 +133,18 @@ def _observe_embassies(
         a.put(out, Piece.NEARNESS, nearness[embassy], embassy)
         if setup.recall:
             card = public.lying[embassy]
-            kind = seat.kinds[card]
-            a.put(out, Piece.EMBASSY_CARDS, kind != NONE, embassy, max(kind, 0))
-            a.put(out, Piece.EMBASSY_PROMISE, promise(seat, card, wanted, hope), embassy)
+            a.put_row(out, Piece.EMBASSY_CARDS, setup.nibbles[_kind_bit(seat, card)], embassy)
+            a.put(out, Piece.EMBASSY_PROMISE, promise(card, wanted, seen, hope), embassy)
+
+
+@rule
+def _observe_witnesses(public: Public, me: int, setup: Setup, out: Observation) -> None:
+    for place in range(SLOTS + 1):
+        card, seats = _card_at(public, me, place), 0
+        for seat in range(MAX_SEATS):
+            seats |= (public.seen[seat] << 1 >> card + 1 & 1) << seat
+        from_me = (seats << public.players | seats) >> me & (1 << public.players) - 1
+        a.put_row(out, Piece.SEEN_BY, setup.nibbles[from_me], place)
 
 
 @rule
@@ -138,14 +156,14 @@ def _observe_rivals(
         a.put(out, Piece.UNSEEN, unseen / COPIES, kind)
     for rival in range(public.players - 1):
         other = a.absolute(public, seat.number, rival + 1)
-        held = public.held[other]
-        guesswork = hope * (held & ~public.seen[seat.number] != 0)
-        a.put(out, Piece.RIVAL_PROMISE, 1.0 if held & wanted else guesswork, rival)
-        for place in range(SLOTS + 1):
-            card = _card_at(public, other, place)
-            kind = seat.kinds[max(card, 0)]
-            is_known = card | kind != NONE  # NONE has every bit set
-            a.put(out, Piece.RIVAL_CARDS, is_known, rival, place, max(kind, 0))
+        known = a.count_bits(public.held[other] & wanted)
+        unknown = a.count_bits(public.held[other] & ~public.seen[seat.number])
+        a.put(out, Piece.RIVAL_PROMISE, (known + hope * unknown) / SLOTS, rival)
+        for slot in range(SLOTS):
+            row = setup.nibbles[_kind_bit(seat, public.slots[other, slot])]
+            a.put_row(out, Piece.RIVAL_CARDS, row, rival * SLOTS + slot)
+    if public.player != seat.number:
+        a.put_row(out, Piece.RIVAL_HAND, setup.nibbles[_kind_bit(seat, public.hand)])
 
 
 @rule
@@ -153,12 +171,13 @@ def _observe_opponent(
     public: Public, seat: Seat, setup: Setup, out: Observation, wanted: int, hope: float
 ) -> None:
     opponent = public.rival if seat.number == public.turn else public.turn
-    unseen = a.total(setup.copies) - a.count_bits(public.seen[seat.number])
+    seen = public.seen[seat.number]
+    unseen = a.total(setup.copies) - a.count_bits(seen)
     for slot in range(SLOTS):
         card = public.slots[opponent, slot]
         if card == NONE:
             continue
-        a.put(out, Piece.OPPONENT_PROMISE, promise(seat, card, wanted, hope), slot)
+        a.put(out, Piece.OPPONENT_PROMISE, promise(card, wanted, seen, hope), slot)
         if seat.kinds[card] != NONE:
             a.mark(out, Piece.OPPONENT_CARDS, slot, seat.kinds[card])
             continue
@@ -202,6 +221,8 @@ def observe(public: Public, seat: Seat, setup: Setup, out: Observation) -> None:
     if not setup.recall:
         _observe_news(public, seat, out)
         return
+    _observe_witnesses(public, seat.number, setup, out)
     _observe_rivals(public, seat, setup, out, wanted, hope)
-    if public.rival != NOBODY and (seat.number == public.turn or seat.number == public.rival):
+    choosing = public.phase == Phase.GUESS or public.phase == Phase.PICK
+    if choosing and public.player == seat.number:
         _observe_opponent(public, seat, setup, out, wanted, hope)

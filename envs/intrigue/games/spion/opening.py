@@ -29,7 +29,7 @@ class Opening:
     players: list[Player]
     embassies: dict[str, str]
     piles: dict[str, list[str]]
-    rolls: list[tuple[int, int]] = field(default_factory=list)
+    rolls: list[tuple[int, int] | None] = field(default_factory=list)
 
     @property
     def cards(self) -> list[str]:
@@ -101,10 +101,12 @@ def _read_player(file: DataFile, given: Any, board: Board, cards: list[str]) -> 
     )
 
 
-def _read_roll(file: DataFile, given: Any) -> tuple[int, int]:
+def _read_roll(file: DataFile, given: Any) -> tuple[int, int] | None:
+    if given == []:
+        return None
     is_pair = isinstance(given, list) and len(given) == 2
     if not is_pair or not all(type(die) is int and 1 <= die <= 6 for die in given):
-        raise file.error(f"a roll is two dice, such as [2, 5], not {repr(given)[:60]}.")
+        raise file.error(f"a roll is two dice, such as [2, 5], or [], not {repr(given)[:60]}.")
     return min(given), max(given)
 
 

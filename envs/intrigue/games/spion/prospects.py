@@ -2,7 +2,7 @@
 
 from intrigue import authoring as a
 from intrigue.authoring import rule
-from intrigue.games.spion.table import NONE, Kind, Phase, Public, Seat, Setup
+from intrigue.games.spion.table import Kind, Phase, Public, Seat, Setup
 
 PER_CARD = 0.2
 FOR_READING_ALL = 0.1
@@ -34,9 +34,9 @@ def prospects(public: Public, seat: Seat, setup: Setup) -> tuple[int, int, float
 
 
 @rule
-def promise(seat: Seat, card: int, wanted: int, hope: float) -> float:
+def promise(card: int, wanted: int, seen: int, hope: float) -> float:
     """How likely a card is to be of a kind that the seat has most of."""
-    return (wanted >> card & 1) + hope * (seat.kinds[card] == NONE)
+    return (wanted >> card & 1) + hope * (~seen >> card & 1)
 
 
 @rule
@@ -45,10 +45,10 @@ def progress(public: Public, seat: Seat, setup: Setup) -> float:
         return 1.0
     most, wanted, hope = prospects(public, seat, setup)
     nearness, best = setup.nearness[public.spies[seat.number]], 0.0
-    stocked = public.stocked
+    stocked, seen = public.stocked, public.seen[seat.number]
     while stocked:
         embassy = a.lowest_bit(stocked)
-        best = max(best, nearness[embassy] * promise(seat, public.lying[embassy], wanted, hope))
+        best = max(best, nearness[embassy] * promise(public.lying[embassy], wanted, seen, hope))
         stocked &= stocked - 1
-    read = a.count_bits(public.seen[seat.number]) / setup.cards
+    read = a.count_bits(seen) / setup.cards
     return PER_CARD * most + FOR_READING_ALL * read + FOR_NEARNESS * best

@@ -22,6 +22,7 @@ MAX_SIDE = 40
 MAX_CELLS = MAX_SIDE * (MAX_SIDE + 1)
 WORD = 62
 MAX_WORDS = MAX_CELLS // WORD + 1
+SQUEEZES = WORD.bit_length()
 MAX_PILES = 12
 MAX_ROLLS = 64
 TRANSFERS = 5
@@ -111,6 +112,7 @@ class Table(a.BaseTable):
 
 @record
 class Setup(a.BaseSetup):
+    nibbles: Array = a.float32(16, 4)  # each set of four bits as a row of an observation
     # The board:
     embassies: int = a.int8()
     first_start: int = a.int16()
@@ -121,6 +123,8 @@ class Setup(a.BaseSetup):
     streets: Array = a.int64(MAX_WORDS)
     wells: Array = a.int64(MAX_WORDS)
     doors: Array = a.int64(MAX_WORDS)  # the embassies' own cells
+    first_street: Array = a.int16(MAX_WORDS)  # the first square among each word's cells
+    gaps: Array = a.int64(MAX_WORDS, SQUEEZES)  # the streets that close up by 1, 2, 4, … places
     cell: Array = a.int16(MAX_CELLS)  # by square
     square: Array = a.int16(MAX_CELLS)  # by cell
     colour: Array = a.int8(MAX_CELLS)  # by square
@@ -137,6 +141,7 @@ class Setup(a.BaseSetup):
     pile: Array = a.int8(MAX_CARDS)  # the pile that each card's kind is drawn from
     piles: Array = a.int8(MAX_PILES, len(Kind))
     copies: Array = a.int8(len(Kind))  # in all piles together
+    kinds: int = a.int8()  # those in the game, as bits
     odds: Array = a.int8(len(THROWS))  # out of 36
     fixed_rolls: int = a.int8()
-    rolls: Array = a.int8(MAX_ROLLS)  # a scenario's first throws
+    rolls: Array = a.int8(MAX_ROLLS)  # a scenario's first throws; NONE is left to chance

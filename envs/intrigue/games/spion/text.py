@@ -79,8 +79,11 @@ def _scenario_notes(edition: Edition) -> list[str]:
         kinds = [kind.label for kind in Kind for _ in range(counts[kind])]
         if dealt:
             notes.append(f"Dealt from {', '.join(kinds)}: {', '.join(dealt)}.")
-    rolls = ["{} and {}".format(*THROWS[roll]) for roll in setup.rolls[: setup.fixed_rolls]]
-    return [*notes, f"The first rolls are fixed: {', then '.join(rolls)}."] if rolls else notes
+    for number, roll in enumerate(setup.rolls[: setup.fixed_rolls]):
+        if roll != NONE:
+            (low, high), (rounds, seat) = THROWS[roll], divmod(number, setup.players)
+            notes.append(f"In round {rounds + 1}, player {seat} rolls {low} and {high}.")
+    return notes
 
 
 def _where(edition: Edition, square: int) -> str:

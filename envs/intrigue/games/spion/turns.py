@@ -25,8 +25,8 @@ def begin_turn(table: Table, setup: Setup, seat: int, low: int, high: int) -> No
 @rule
 def _roll(table: Table, setup: Setup, seat: int) -> None:
     number = table.public.round * setup.players + seat
-    fixed = number < setup.fixed_rolls
-    low, high = THROWS[setup.rolls[number] if fixed else a.draw_weighted(table, setup.odds)]
+    fixed = setup.rolls[number] if number < setup.fixed_rolls else NONE
+    low, high = THROWS[a.draw_weighted(table, setup.odds) if fixed == NONE else fixed]
     begin_turn(table, setup, seat, low, high)
 
 
@@ -36,8 +36,9 @@ def _deal_holder(table: Table, setup: Setup, seat: int) -> None:
         card = setup.slots[seat, slot]
         if card != NONE:
             table.public.held[seat] |= 1 << card
-            kind = show(table, setup, card, a.only(seat))
-            a.emit(table, Event.DEALT, seat, public=(slot,), secret=(kind,), audience=a.only(seat))
+            audience = (1 << setup.players) - 1 if setup.face_up >> card & 1 else a.only(seat)
+            kind = show(table, setup, card, audience)
+            a.emit(table, Event.DEALT, seat, public=(slot,), secret=(kind,), audience=audience)
 
 
 @rule
