@@ -86,6 +86,13 @@ def events(game: Game) -> str:
     return table(("kind", "public fields", "secret fields", "in words [with the secret]"), rows)
 
 
+def missions(game: Game) -> str:
+    """The rules of [redacted], in the words that `rules_text` uses."""
+    from intrigue.games.redacted.rulebook import all_rules
+
+    return all_rules()
+
+
 def variants() -> str:
     games = (intrigue.load(spec) for name in registry._built_in for spec in intrigue.variants(name))
     rows = [(f"`{g.spec}`", g.num_players, g.observation_size, len(g.action_names)) for g in games]
@@ -93,7 +100,7 @@ def variants() -> str:
 
 
 _OF_A_GAME: dict[str, Callable[[Game], str]] = {
-    each.__name__: each for each in (options, observation, actions, events)
+    each.__name__: each for each in (options, observation, actions, events, missions)
 }
 
 

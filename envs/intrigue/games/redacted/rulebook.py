@@ -1,11 +1,17 @@
 """The rules in words, for a player of the variant that is loaded."""
 
+from collections.abc import Container, Mapping
+from typing import Any
+
 from intrigue.authoring import Edition
 from intrigue.games.redacted.board import Board, kind_of
 from intrigue.games.redacted.missions.hooks import MISSIONS
 from intrigue.games.redacted.names import Item, Room
 
 COMMON = """\
+**Cards.** You have a Neutral, a Friendly and three attack cards, one of each weapon, and most
+missions deal you a secret loyalty card and one item.
+
 **Your turn.** Your pawn enters in the lobby. Either use an action item where you stand, or move at
 least one room and then take at most one action: the room's, an action item, or a fight's reward.
 You walk any distance through empty rooms, or two rooms in all when wounded, and never back into the
@@ -74,6 +80,19 @@ def _doors(board: Board) -> list[str]:
     ]
 
 
+def _glossary(title: str, uses: Mapping[Any, str], present: Container[Any]) -> str:
+    lines = [f"- {thing.label}: {use}." for thing, use in uses.items() if thing in present]
+    return "\n".join([f"**{title}.**", "", *lines])
+
+
+def all_rules() -> str:
+    """The rules of every mission, for the manual."""
+    parts = [COMMON, TALK, _glossary("Rooms", ROOMS, ROOMS), _glossary("Items", ITEMS, ITEMS)]
+    for name, mission in MISSIONS.items():
+        parts += [f"### {name}", mission.text]
+    return "\n\n".join(parts)
+
+
 def rules_text(edition: Edition) -> str:
     options, setup, board = edition.options, edition.setup, edition.data
     mission = MISSIONS[options["mission"]]
@@ -89,10 +108,8 @@ def rules_text(edition: Edition) -> str:
         f"The game stops after {setup.max_rounds} rounds.{alarm}{scenario}",
         COMMON,
         *([TALK] if setup.talk else []),
-        "**Rooms.**\n"
-        + "\n".join(f"- {k.label}: {use}." for k, use in ROOMS.items() if k in working),
-        "**Items.**\n"
-        + "\n".join(f"- {i.label}: {use}." for i, use in ITEMS.items() if i in items),
-        "**Doors.**\n" + "\n".join(_doors(board)),
+        _glossary("Rooms", ROOMS, working),
+        _glossary("Items", ITEMS, items),
+        "**Doors.**\n\n" + "\n".join(_doors(board)),
     ]
     return "\n\n".join(parts)
