@@ -1,0 +1,1 @@
+"""Illuminati: conspiracies that take over the world, one group at a time."""

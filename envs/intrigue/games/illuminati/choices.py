@@ -1,0 +1,315 @@
+"""What a seat may do. A move is a chain: a verb, then one card or two.
+
+The chain so far is kept in the seat's own record, and a verb is offered only if it can be finished.
+"""
+
+from intrigue import authoring as a
+from intrigue.authoring import Array, Choices, record, rule
+from intrigue.games.illuminati import attacks, hands, piles, plots, strength
+from intrigue.games.illuminati.cards import FIRST_GROUP, MAX_GROUP_CARDS, Does, Side
+from intrigue.games.illuminati.names import Verb
+from intrigue.games.illuminati.piles import PILE_SIZE, Pile
+from intrigue.games.illuminati.structure import MAX_RESOURCES, can_move
+from intrigue.games.illuminati.table import (
+    Phase,
+    Public,
+    Seat,
+    Setup,
+    action_on,
+    is_goal,
+    is_group,
+    is_illuminati,
+    is_plot,
+    is_resource,
+)
+
+ALL = FIRST_GROUP + MAX_GROUP_CARDS + PILE_SIZE
+
+
+def _bits(*verbs: Verb) -> int:
+    return sum(1 << verb for verb in verbs)
+
+
+_VERBS_BY_PHASE = (
+    0,
+    _bits(Verb.BUY),
+    _bits(Verb.ATTACH, Verb.INSTALL),
+    _bits(Verb.BUY, Verb.INSTALL, Verb.CONTROL, Verb.DESTROY, Verb.PLAY, Verb.MOVE, Verb.EXCHANGE),
+    _bits(Verb.PRIVILEGE, Verb.AID, Verb.DEFEND),
+    _bits(Verb.PLAY, Verb.AID, Verb.DEFEND),
+    0,
+)
+_WITH_PLOTS = _bits(Verb.DISCARD, Verb.PLAY, Verb.PRIVILEGE, Verb.AID, Verb.DEFEND)
+_WITH_GROUP_CARDS = _bits(Verb.DISCARD, Verb.ATTACH, Verb.INSTALL, Verb.EXCHANGE)
+
+
+@record
+class Picks(a.Record):
+    """The cards that fit the next place in a chain. A rival is picked as their Illuminati."""
+
+    count: int = a.int16()
+    cards: Array = a.int16(ALL)
+
+
+@rule
+def _push(picks: Picks, card: int) -> None:
+    picks.cards[picks.count] = card
+    picks.count += 1
+
+
+@rule
+def side_of(verb: int) -> int:
+    return Side.ATTACK if verb == Verb.AID else Side.DEFENCE if verb == Verb.DEFEND else Side.EITHER
+
+
+@rule
+def needs_second(setup: Setup, verb: int, first: int) -> bool:
+    if verb == Verb.BUY:
+        return is_group(setup, first)
+    if verb == Verb.PLAY:
+        kind = action_on(setup, first).kind
+        return plots.aims_at_rival(kind) or plots.aims_at_group(kind)
+    return verb == Verb.ATTACH or verb == Verb.MOVE or verb == Verb.CONTROL or verb == Verb.DESTROY
+
+
+@rule
+def _fits_second(public: Public, setup: Setup, me: int, verb: int, first: int, card: int) -> bool:
+    if verb == Verb.PLAY:
+        return plots.can_aim(public, setup, me, action_on(setup, first), card)
+    if verb == Verb.ATTACH:
+        return public.placed[card].free_arrows > 0
+    if verb == Verb.MOVE:
+        return can_move(public, first, card)
+    if is_illuminati(card):
+        return False
+    if verb == Verb.BUY:
+        return card != first and public.placed[card].tokens > 0
+    return strength.can_attack(public, setup, first, card)
+
+
+@rule
+def find_seconds(
+    public: Public, setup: Setup, me: int, verb: int, first: int, picks: Picks, most: int
+) -> None:
+    """Add up to `most` of the cards that can end a chain."""
+    is_attack = verb == Verb.CONTROL or verb == Verb.DESTROY
+    for owner in range(public.players):
+        if is_attack and not strength.is_open_to_attack(public, me, owner):
+            continue
+        if not is_attack and verb != Verb.PLAY and owner != me:
+            continue
+        player = public.camps[owner]
+        for index in range(player.groups):
+            if _fits_second(public, setup, me, verb, first, player.roster.cards[index]):
+                _push(picks, player.roster.cards[index])
+                most -= 1
+                if most == 0:
+                    return
+
+
+@rule
+def _can_pay(public: Public, setup: Setup, me: int, card: int) -> bool:
+    if public.placed[card].tokens == 0 or public.camps[me].plot_deck == 0:
+        return False
+    if is_illuminati(card) or public.phase != Phase.BUY:
+        return is_illuminati(card)
+    return is_group(setup, card) or action_on(setup, card).kind == Does.BUY_PLOT
+
+
+@rule
+def _can_install(public: Public, setup: Setup, me: int, card: int) -> bool:
+    player = public.camps[me]
+    is_paid = public.phase == Phase.ATTACH or public.placed[me].tokens > 0
+    has_room = player.roster.count - player.groups < MAX_RESOURCES
+    return is_resource(setup, card) and not public.placed[card].in_play and is_paid and has_room
+
+
+@rule
+def has_free_move(public: Public, me: int) -> bool:
+    return bool(public.moves_made < public.camps[me].abilities[Does.FREE_MOVES])
+
+
+@rule
+def _can_play(public: Public, setup: Setup, me: int, card: int) -> bool:
+    kind = action_on(setup, card).kind
+    if kind == Does.NOTHING or not plots.is_ready(public, setup, me, card):
+        return False
+    if public.pending.card != 0:
+        return kind == Does.CANCEL
+    if public.phase == Phase.ROLL:
+        return kind == Does.REROLL
+    aimed = plots.aims_at_rival(kind) or plots.aims_at_group(kind)
+    return aimed or plots.works_unaimed(public, setup, me, card)
+
+
+@rule
+def _can_privilege(public: Public, setup: Setup, me: int, card: int) -> bool:
+    if is_illuminati(card):
+        return attacks.has_free_privilege(public, setup)
+    is_allowed = is_plot(setup, card) or not is_plot(setup, public.attack.attacker)
+    is_ready = plots.is_ready(public, setup, me, card)
+    return action_on(setup, card).kind == Does.PRIVILEGE and is_allowed and is_ready
+
+
+@rule
+def _can_help(public: Public, setup: Setup, me: int, card: int, side: int) -> bool:
+    if not plots.is_ready(public, setup, me, card):
+        return False
+    if public.phase == Phase.ROLL:
+        return plots.can_nudge(public, action_on(setup, card), side)
+    return strength.contribution(public, setup, public.attack, card, side) > 0
+
+
+@rule
+def _fits_first(public: Public, setup: Setup, me: int, verb: int, card: int) -> bool:
+    if verb == Verb.AID or verb == Verb.DEFEND:
+        return _can_help(public, setup, me, card, side_of(verb))
+    if verb == Verb.PLAY:
+        return _can_play(public, setup, me, card)
+    if verb == Verb.PRIVILEGE:
+        return _can_privilege(public, setup, me, card)
+    if verb == Verb.DISCARD:
+        if public.phase == Phase.ATTACH:
+            return is_group(setup, card)
+        has_too_many = public.camps[me].plots > hands.plot_limit(public, me)
+        return is_plot(setup, card) and (has_too_many or is_goal(setup, card))
+    placed = public.placed[card]
+    if verb == Verb.BUY:
+        return _can_pay(public, setup, me, card)
+    if verb == Verb.ATTACH:
+        return is_group(setup, card) and not placed.in_play
+    if verb == Verb.INSTALL:
+        return _can_install(public, setup, me, card)
+    if verb == Verb.EXCHANGE:
+        return placed.in_play and public.camps[me].group_deck >= 2
+    if verb == Verb.MOVE:
+        is_paid = public.placed[me].tokens > 0 or has_free_move(public, me)
+        return is_group(setup, card) and is_paid
+    has_arrow = verb == Verb.DESTROY or placed.free_arrows > 0
+    return placed.tokens > 0 and not is_resource(setup, card) and has_arrow
+
+
+@rule
+def _gather(
+    public: Public, setup: Setup, me: int, verb: int, pile: Pile, picks: Picks, most: int
+) -> None:
+    for index in range(pile.count):
+        card, found = pile.cards[index], picks.count
+        if found == most:
+            return
+        if not _fits_first(public, setup, me, verb, card):
+            continue
+        if needs_second(setup, verb, card):
+            find_seconds(public, setup, me, verb, card, picks, 1)
+            if picks.count == found:
+                continue
+            picks.count = found
+        _push(picks, card)
+
+
+@rule
+def find_firsts(
+    public: Public, seat: Seat, setup: Setup, verb: int, picks: Picks, most: int
+) -> None:
+    """List up to `most` of the cards that can follow a verb."""
+    me, picks.count = seat.number, 0
+    if _WITH_GROUP_CARDS >> verb & 1:
+        _gather(public, setup, me, verb, seat.groups, picks, most)
+    else:
+        _gather(public, setup, me, verb, public.camps[me].roster, picks, most)
+    if _WITH_PLOTS >> verb & 1:
+        _gather(public, setup, me, verb, seat.plots, picks, most)
+
+
+@rule
+def find_picks(public: Public, seat: Seat, setup: Setup, picks: Picks) -> None:
+    """List the cards that the mover may pick now; none while a verb is wanted."""
+    picks.count = 0
+    if public.phase == Phase.LEAD:
+        for index in range(public.row.count):
+            _push(picks, public.row.cards[index])
+    elif seat.first != 0:
+        find_seconds(public, setup, seat.number, seat.verb, seat.first - 1, picks, ALL)
+    elif seat.verb != Verb.PASS:
+        find_firsts(public, seat, setup, seat.verb, picks, ALL)
+
+
+@rule
+def can_buy(public: Public, setup: Setup, me: int) -> bool:
+    picks = a.local(Picks)
+    _gather(public, setup, me, Verb.BUY, public.camps[me].roster, picks, 1)
+    return picks.count > 0
+
+
+@rule
+def _must_discard(public: Public, seat: Seat, setup: Setup, picks: Picks) -> bool:
+    me = seat.number
+    if public.phase == Phase.DISCARD:
+        too_many = hands.goals_held(seat, setup) > hands.goal_limit(public, setup, me)
+        return too_many or seat.plots.count > hands.plot_limit(public, me)
+    if public.phase != Phase.ATTACH or not is_group(setup, seat.groups.cards[0]):
+        return False
+    find_firsts(public, seat, setup, Verb.ATTACH, picks, 1)
+    return picks.count == 0
+
+
+@rule
+def _verbs_to_try(public: Public, me: int) -> int:
+    if public.pending.card != 0:
+        return 1 << Verb.PLAY
+    verbs = _VERBS_BY_PHASE[public.phase]
+    if not public.attack.just_declared:
+        verbs &= ~(1 << Verb.PRIVILEGE)
+    if not attacks.may_help(public, me, Side.ATTACK):
+        verbs &= ~(1 << Verb.AID)
+    if not attacks.may_help(public, me, Side.DEFENCE):
+        verbs &= ~(1 << Verb.DEFEND)
+    return verbs
+
+
+@rule
+def has_agent(public: Public, seat: Seat, setup: Setup) -> bool:
+    if public.phase != Phase.COMMIT or not attacks.may_use_agent(public, setup, seat.number):
+        return False
+    return piles.copies_in(seat.groups, public.attack.target) > 0
+
+
+@rule
+def action_for(public: Public, setup: Setup, me: int, card: int) -> int:
+    """The action that picks a card."""
+    if not is_illuminati(card):
+        return a.action_of(setup, Verb.CARD, card - FIRST_GROUP)
+    if card == me:
+        return a.action_of(setup, Verb.ILLUMINATI)
+    return a.action_of(setup, Verb.RIVAL, a.relative(public, me, card) - 1)
+
+
+@rule
+def card_picked(public: Public, me: int, verb: int, which: int) -> int:
+    if verb == Verb.CARD:
+        return FIRST_GROUP + which
+    return me if verb == Verb.ILLUMINATI else a.absolute(public, me, which + 1)
+
+
+@rule
+def legal(public: Public, seat: Seat, setup: Setup, choices: Choices) -> None:
+    picks = a.local(Picks)
+    if public.phase == Phase.LEAD or seat.verb != Verb.PASS:
+        find_picks(public, seat, setup, picks)
+        for index in range(picks.count):
+            action = action_for(public, setup, seat.number, picks.cards[index])
+            verb, which = a.verb_and_object(setup, action)
+            a.offer(choices, setup, verb, which)
+        return
+    if _must_discard(public, seat, setup, picks):
+        a.offer(choices, setup, Verb.DISCARD)
+        return
+    a.offer(choices, setup, Verb.PASS)
+    verbs = _verbs_to_try(public, seat.number)
+    while verbs:
+        find_firsts(public, seat, setup, a.lowest_bit(verbs), picks, 1)
+        if picks.count > 0:
+            a.offer(choices, setup, a.lowest_bit(verbs))
+        verbs &= verbs - 1
+    if public.pending.card == 0 and has_agent(public, seat, setup):
+        a.offer(choices, setup, Verb.AGENT)

@@ -1,0 +1,290 @@
+"""What a seat observes, and how near a win it looks."""
+
+from intrigue import authoring as a
+from intrigue.authoring import Observation, mark, put, rule, share
+from intrigue.games.illuminati import choices, strength
+from intrigue.games.illuminati.cards import (
+    ALIGNMENT_COUNT,
+    FIRST_GROUP,
+    MAX_SEATS,
+    Aim,
+    Colour,
+    Side,
+)
+from intrigue.games.illuminati.goals import nearness, open_nearness
+from intrigue.games.illuminati.names import Event, Verb
+from intrigue.games.illuminati.piles import Memo, Pile
+from intrigue.games.illuminati.table import (
+    Attack,
+    Phase,
+    Public,
+    Seat,
+    Setup,
+    is_attacking,
+    is_goal,
+    is_illuminati,
+    is_plot,
+)
+
+_CARD_BITS = 8
+_MOST_LEAD = 20
+_MOST_SUM = 50
+
+
+class Piece(a.Pieces):
+    PHASE = (len(Phase),), "lead, buy, attach, act, commit, roll or discard"
+    VERB = (int(Verb.AGENT),), "the verb of your chain so far; `pass` while you are to pick one"
+    CLOCK = (
+        (8,),
+        "rounds left; first round; your seat, of 5; groups to win, of 12; printed modifiers; "
+        "free moves and free privileges used, of 4; a plot awaits a cancel",
+    )
+    ILLUMINATI = (MAX_SEATS, "illuminati"), "each seat's Illuminati"
+    SEATS = (
+        (MAX_SEATS, 14),
+        "in the game; active; asked; defending; groups, of those to win; nearness to the special "
+        "goal; power, of 60; Illuminati tokens, of 2; free arrows, of 10; kills, of 6; group "
+        "cards, of 20; plots, of 10; group deck, of 20; plot deck, of 50",
+    )
+    HAND = ("cards",), "copies in your hand, of 2"
+    GOAL = (1,), "nearness to the best goal card in your hand"
+    OWNER = ("group cards",), "1 in your structure; in a rival's, their place after you, of 10"
+    TOKEN = ("group cards",), "the card has its token"
+    POWER = ("groups",), "power as it stands, of 10"
+    GUARD = ("groups",), "resistance as it stands plus the +10 or +5, of 25"
+    BRANCH = ("groups",), "the group and all its puppets, of 6"
+    FOCUS = (
+        ("cards",),
+        "1: the first card of your chain, the target, the plot that awaits a cancel or a leader on "
+        "offer; 0.5: the attacker, or what that plot is aimed at; 0.25: a world order in play",
+    )
+    WORTH = (
+        ("group cards",),
+        "for each card that you may pick: as a target, attack less defence, from -20 to 20; "
+        "as help, what it adds, of 10; else its power plus its arrows, of 10",
+    )
+    ATTACK = (
+        (14,),
+        "to control; to destroy; a disaster or assassination; by an Illuminati; privileged; "
+        "attack and defence, of 50; their difference, from -20 to 20; the odds; the roll, of 12; "
+        "the agent used by each side; passes, of 6; the target's branch, of 6",
+    )
+    ALIGNMENTS = (2, ALIGNMENT_COUNT), "of the attacker and of the target, as they stand"
+    PENDING = (4,), "of that plot: its player's place after you, of 5; aimed at you; its two sides"
+    GONE = ("cards",), "with recall: the share of its copies played, discarded or destroyed"
+    KNOWN = ("cards",), "with recall: the place after you, of 5, of a rival known to hold it"
+    RECENT = (
+        (a.RECENT_EVENTS, a.recent_width(Event, MAX_SEATS, _CARD_BITS)),
+        "without recall: the last events",
+    )
+
+
+@rule
+def _flag(holds: bool) -> float:
+    return 1.0 if holds else 0.0
+
+
+@rule
+def _observe_clock(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
+    mark(observation, Piece.PHASE, public.phase)
+    mark(observation, Piece.VERB, seat.verb)
+    put(observation, Piece.CLOCK, a.rounds_left(public, setup), 0)
+    put(observation, Piece.CLOCK, _flag(public.round == 0), 1)
+    put(observation, Piece.CLOCK, seat.number / 5, 2)
+    put(observation, Piece.CLOCK, share(setup.groups_to_win, 12), 3)
+    put(observation, Piece.CLOCK, _flag(setup.printed_modifiers), 4)
+    put(observation, Piece.CLOCK, share(public.moves_made, 4), 5)
+    put(observation, Piece.CLOCK, share(public.privileges_used, 4), 6)
+    put(observation, Piece.CLOCK, _flag(public.pending.card != 0), 7)
+
+
+@rule
+def _observe_player(
+    public: Public, setup: Setup, observation: Observation, owner: int, offset: int
+) -> None:
+    player = public.camps[owner]
+    mark(observation, Piece.ILLUMINATI, offset, player.illuminati - setup.first_illuminati)
+    figures = (
+        1.0,
+        _flag(owner == public.active),
+        _flag(owner == public.player),
+        _flag(is_attacking(public) and owner == public.attack.defender),
+        share(player.groups, setup.groups_to_win),
+        player.special,
+        share(player.power, 60),
+        share(public.placed[owner].tokens, 2),
+        share(player.free_arrows, 10),
+        share(player.destroyed.count, 6),
+        share(player.group_cards, 20),
+        share(player.plots, 10),
+        share(player.group_deck, 20),
+        share(player.plot_deck, 50),
+    )
+    for index in range(len(figures)):
+        put(observation, Piece.SEATS, figures[index], offset, index)
+    for index in range(1, player.roster.count):
+        card = player.roster.cards[index]
+        placed, column = public.placed[card], card - FIRST_GROUP
+        put(observation, Piece.OWNER, offset * 0.1 if offset else 1.0, column)
+        put(observation, Piece.TOKEN, 1.0 * placed.tokens, column)
+        if index < player.groups:
+            guard = placed.resistance + strength.closeness(public, card)
+            put(observation, Piece.POWER, min(placed.power, 10) * 0.1, column)
+            put(observation, Piece.GUARD, min(guard, 25) * 0.04, column)
+            put(observation, Piece.BRANCH, share(placed.branch, 6), column)
+
+
+@rule
+def _focus(observation: Observation, card: int, value: float) -> None:
+    if not is_illuminati(card):
+        put(observation, Piece.FOCUS, value, card - FIRST_GROUP)
+
+
+@rule
+def _lead_share(attack: Attack) -> float:
+    return share(attack.strength - attack.defence + _MOST_LEAD, 2 * _MOST_LEAD)
+
+
+@rule
+def _observe_attack(public: Public, setup: Setup, observation: Observation) -> None:
+    attack = public.attack
+    figures = (
+        _flag(attack.aim == Aim.CONTROL),
+        _flag(attack.aim == Aim.DESTROY),
+        _flag(is_plot(setup, attack.attacker)),
+        _flag(is_illuminati(attack.attacker)),
+        _flag(attack.privileged),
+        share(attack.strength, _MOST_SUM),
+        share(attack.defence, _MOST_SUM),
+        _lead_share(attack),
+        strength.chance(setup, attack),
+        attack.roll / 12,
+        _flag(a.hears(attack.agents, public.active)),
+        _flag(a.hears(attack.agents, attack.defender)),
+        attack.passes / MAX_SEATS,
+        share(public.placed[attack.target].branch, 6),
+    )
+    for index in range(len(figures)):
+        put(observation, Piece.ATTACK, figures[index], index)
+    for role in range(2):
+        card = attack.target if role else attack.attacker
+        _focus(observation, card, 1.0 if role else 0.5)
+        alignments = 0 if is_plot(setup, card) else public.placed[card].alignments
+        while alignments:
+            mark(observation, Piece.ALIGNMENTS, role, a.lowest_bit(alignments))
+            alignments &= alignments - 1
+
+
+@rule
+def _observe_pending(public: Public, seat: Seat, observation: Observation) -> None:
+    pending = public.pending
+    _focus(observation, pending.card, 1.0)
+    _focus(observation, pending.on, 0.5)
+    is_at_me = pending.on >= 0 and public.placed[pending.on].owner == seat.number
+    put(observation, Piece.PENDING, a.relative(public, seat.number, pending.seat) / 5, 0)
+    put(observation, Piece.PENDING, _flag(is_at_me), 1)
+    put(observation, Piece.PENDING, _flag(pending.side == Side.ATTACK), 2)
+    put(observation, Piece.PENDING, _flag(pending.side == Side.DEFENCE), 3)
+
+
+@rule
+def _worth(public: Public, seat: Seat, setup: Setup, card: int) -> float:
+    side = choices.side_of(seat.verb)
+    if side != Side.EITHER:
+        return share(strength.contribution(public, setup, public.attack, card, side), 10)
+    if seat.first != 0 and (seat.verb == Verb.CONTROL or seat.verb == Verb.DESTROY):
+        attack, aim = a.local(Attack), Aim.CONTROL if seat.verb == Verb.CONTROL else Aim.DESTROY
+        strength.declare(public, setup, attack, aim, seat.first - 1, card)
+        return _lead_share(attack)
+    placed = public.placed[card]
+    power = placed.power if placed.in_play else setup.cards[card].power
+    return share(power + setup.cards[card].arrows, 10)
+
+
+@rule
+def _observe_chain(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
+    picks = a.local(choices.Picks)
+    choices.find_picks(public, seat, setup, picks)
+    for index in range(picks.count):
+        card = picks.cards[index]
+        if FIRST_GROUP <= card < setup.first_plot:
+            put(observation, Piece.WORTH, _worth(public, seat, setup, card), card - FIRST_GROUP)
+    _focus(observation, seat.first - 1, 1.0)
+
+
+@rule
+def _put_each(observation: Observation, piece: int, pile: Pile | Memo, value: float) -> None:
+    for index in range(pile.count):
+        put(observation, piece, value, pile.cards[index] - FIRST_GROUP)
+
+
+@rule
+def _observe_hand(observation: Observation, pile: Pile) -> None:
+    for index in range(pile.count):
+        is_second = index > 0 and pile.cards[index - 1] == pile.cards[index]
+        put(observation, Piece.HAND, 1.0 if is_second else 0.5, pile.cards[index] - FIRST_GROUP)
+
+
+@rule
+def _observe_memory(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
+    for card in range(FIRST_GROUP, setup.first_illuminati):
+        if public.gone[card] > 0:
+            gone = public.gone[card] / setup.cards[card].copies
+            put(observation, Piece.GONE, gone, card - FIRST_GROUP)
+    for offset in range(setup.players - 1, 0, -1):
+        rival = a.absolute(public, seat.number, offset)
+        if not public.camps[rival].out:
+            _put_each(observation, Piece.KNOWN, public.camps[rival].followed, offset / 5)
+            _put_each(observation, Piece.KNOWN, seat.known[rival], offset / 5)
+
+
+@rule
+def _best_goal_card(public: Public, seat: Seat, setup: Setup) -> float:
+    best = 0.0
+    for index in range(seat.plots.count):
+        if is_goal(setup, seat.plots.cards[index]):
+            goal = setup.cards[seat.plots.cards[index]].goal
+            best = max(best, nearness(public, setup, seat.number, goal))
+    return best
+
+
+@rule
+def observe(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
+    _observe_clock(public, seat, setup, observation)
+    for offset in range(setup.players):
+        owner = a.absolute(public, seat.number, offset)
+        if not public.camps[owner].out:
+            _observe_player(public, setup, observation, owner, offset)
+    if not public.camps[seat.number].out:
+        _observe_hand(observation, seat.groups)
+        _observe_hand(observation, seat.plots)
+        put(observation, Piece.GOAL, _best_goal_card(public, seat, setup))
+    for colour in range(len(Colour)):
+        _focus(observation, public.orders[colour], 0.25)
+    _put_each(observation, Piece.FOCUS, public.row, 1.0)
+    if is_attacking(public):
+        _observe_attack(public, setup, observation)
+    if public.pending.card != 0:
+        _observe_pending(public, seat, observation)
+    if seat.number == public.player and (seat.verb != Verb.PASS or public.phase == Phase.LEAD):
+        _observe_chain(public, seat, setup, observation)
+    if setup.recall:
+        _observe_memory(public, seat, setup, observation)
+    else:
+        a.observe_recent(observation, Piece.RECENT, public, seat, MAX_SEATS, _CARD_BITS)
+
+
+@rule
+def progress(public: Public, seat: Seat, setup: Setup) -> float:
+    """Half by groups, half by the nearest way to win. A running attack counts by its odds."""
+    me, attack = seat.number, public.attack
+    if a.hears(public.winners, me) or public.camps[me].out:
+        return _flag(a.hears(public.winners, me))
+    nearest = max(open_nearness(public, setup, me), _best_goal_card(public, seat, setup))
+    expected = 0.0
+    if is_attacking(public):
+        gains = me == public.active and attack.aim == Aim.CONTROL
+        stake = public.placed[attack.target].branch * (int(gains) - int(me == attack.defender))
+        expected = stake * strength.chance(setup, attack) / setup.groups_to_win
+    groups = share(public.camps[me].groups, setup.groups_to_win)
+    return share((groups + nearest) / 2 + expected, 1)

@@ -1,0 +1,7 @@
+"""Illuminati, by PettingZoo's convention: `illuminati_v0.env(players=3)`."""
+
+import functools
+
+import intrigue
+
+env = raw_env = functools.partial(intrigue.env, "illuminati_v0")
