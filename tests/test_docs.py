@@ -43,6 +43,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(registry, "_registered", {})
     module = types.ModuleType("example")
+    module.__file__ = str(page)
     monkeypatch.setitem(sys.modules, module.__name__, module)
     text = text_of(page)
     for block in PYTHON.finditer(text):

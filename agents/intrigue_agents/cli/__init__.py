@@ -19,6 +19,7 @@ _COMMANDS = (
     "exploit",
     "tournament",
     "check",
+    "compile",
 )
 _MISTAKE = 2
 _INTERRUPTED = 130

@@ -7,7 +7,7 @@ import numpy as np
 
 import intrigue
 from intrigue import Game, State
-from intrigue.testing._sample import Sample, expect, expect_same
+from intrigue.testing._sample import Sample, Survey, expect, expect_same
 
 
 def check_invariants(state: State) -> None:
@@ -36,8 +36,12 @@ def play(sample: Sample) -> None:
 
 def events(sample: Sample) -> None:
     """Events carry the fields that they declare, and no others."""
-    log, axes = sample.survey.log, sample.game._edition.axes
-    for kind in sample.game._event_kinds:
+    check_events(sample.survey)
+
+
+def check_events(survey: Survey) -> None:
+    log, axes = survey.log, survey.game._edition.axes
+    for kind in survey.game._event_kinds:
         for half, fields, start in (("public", kind.public, 0), ("secret", kind.secret, 3)):
             for index, sort in enumerate([*fields.values(), None, None, None][:3]):
                 least, most = log.least[kind, start + index], log.most[kind, start + index]

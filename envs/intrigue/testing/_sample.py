@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -139,11 +140,10 @@ class Survey:
             playout = self.playout(number)
             state = self.game.new_state(playout.seed)
             actions = playout.actions.tolist()
-            for made in range(max(places) + 1):
-                if made in places:
-                    found.append(Position(state.clone(), playout, made))
-                if made < len(actions):
-                    state.apply(actions[made])
+            for last, made in itertools.pairwise([0, *sorted(places)]):
+                for action in actions[last:made]:
+                    state.apply(action)
+                found.append(Position(state.clone(), playout, made))
         return found
 
 

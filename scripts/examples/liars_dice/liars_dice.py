@@ -1,0 +1,207 @@
+"""Liar's Dice, as a game for Intrigue."""
+
+from intrigue import authoring as a
+from intrigue.authoring import Array, Option, record, rule
+
+SEATS, DICE, FACES = 4, 5, 6
+BIDS = [f"{count}x{face}" for count in range(1, SEATS * DICE + 1) for face in range(1, FACES + 1)]
+NO_BID, WILD = -1, 0
+
+
+class Verb(a.Verbs):
+    BID = "bids", "bid {}"
+    DOUBT = None, "doubt the last bid"
+
+
+class Piece(a.Pieces):
+    CUP = ("faces",), "how many of your dice show each face, out of 5"
+    DICE = (SEATS,), "how many dice each seat has, out of 5"
+    LAST_BID = ("bids",), "the bid to beat"
+    BIDS = (SEATS, "bids"), "recall: who made which bid in this round"
+    ROUNDS_LEFT = (1,), "the share of `max_rounds` still to play"
+
+
+class Event(a.Events):
+    ROLLED = "{actor} rolls a die", None, ": {face}", {"face": "faces"}
+    BID = "{actor} bids {bid}", {"bid": "bids"}
+    SHOWED = "{actor} shows {count} that match", {"count": int}
+    LOST = "{actor} loses a die"
+
+
+@record
+class Public(a.BasePublic):
+    dice: Array = a.int8(SEATS)
+    bid: int = a.int8()
+    bidder: int = a.int8()
+    made: Array = a.flag(SEATS, len(BIDS))
+
+
+@record
+class Seat(a.BaseSeat):
+    cup: Array = a.int8(FACES)  # a count for each face
+
+
+@record
+class Hidden(a.Record):
+    """What nobody knows, such as a deck. This game has no such thing."""
+
+
+@record
+class Table(a.BaseTable):
+    public: Public = a.nested(Public)
+    seats: Array = a.nested(Seat, SEATS)
+    hidden: Hidden = a.nested(Hidden)
+
+
+@record
+class Setup(a.BaseSetup):
+    dice: int = a.int8()
+
+
+@rule
+def shake(table, seat):
+    a.clear(table.seats[seat].cup)
+    for _ in range(table.public.dice[seat]):
+        table.seats[seat].cup[a.draw(table, FACES)] += 1
+
+
+@rule
+def next_in(public, seat):
+    seat = a.absolute(public, seat, 1)
+    while public.dice[seat] == 0:
+        seat = a.absolute(public, seat, 1)
+    return seat
+
+
+@rule
+def begin_round(table, first):
+    table.public.bid = NO_BID
+    a.clear(table.public.made)
+    for seat in range(table.public.players):
+        shake(table, seat)
+        for face in range(FACES):
+            for _ in range(table.seats[seat].cup[face]):
+                a.emit(table, Event.ROLLED, seat, secret=(face,), audience=a.only(seat))
+    a.ask(table, first)
+
+
+@rule
+def deal(table, setup):
+    for seat in range(setup.players):
+        table.public.dice[seat] = setup.dice
+    begin_round(table, 0)
+
+
+@rule
+def legal(public, seat, setup, choices):
+    for bid in range(public.bid + 1, a.total(public.dice) * FACES):
+        a.offer(choices, setup, Verb.BID, bid)
+    if public.bid != NO_BID:
+        a.offer(choices, setup, Verb.DOUBT)
+
+
+@rule
+def doubt(table, setup):
+    public, found = table.public, 0
+    count, face = public.bid // FACES + 1, public.bid % FACES
+    for seat in range(setup.players):
+        cup = table.seats[seat].cup
+        matching = cup[face] + (cup[WILD] if face != WILD else 0)
+        a.emit(table, Event.SHOWED, seat, public=(matching,))
+        found += matching
+    loser = public.player if found >= count else public.bidder
+    public.dice[loser] -= 1
+    a.emit(table, Event.LOST, loser)
+    first = loser if public.dice[loser] else next_in(public, loser)
+    if next_in(public, first) == first:
+        a.finish(table)
+    elif a.complete_round(table, setup):
+        begin_round(table, first)
+
+
+@rule
+def apply(table, setup, verb, which):
+    public = table.public
+    if verb == Verb.DOUBT:
+        doubt(table, setup)
+        return
+    public.bid, public.bidder = which, public.player
+    public.made[public.player, which] = True
+    a.emit(table, Event.BID, public.player, public=(which,))
+    a.ask(table, next_in(public, public.player))
+
+
+@rule
+def payoff(table, setup, seat):
+    if table.public.truncated:
+        return 0.0
+    return 1.0 if table.public.dice[seat] else -1 / (setup.players - 1)
+
+
+@rule
+def observe(public, seat, setup, out):
+    a.put(out, Piece.ROUNDS_LEFT, a.rounds_left(public, setup))
+    for face in range(FACES):
+        a.put(out, Piece.CUP, seat.cup[face] / DICE, face)
+    if public.bid != NO_BID:
+        a.mark(out, Piece.LAST_BID, public.bid)
+    for offset in range(setup.players):
+        other = a.absolute(public, seat.number, offset)
+        a.put(out, Piece.DICE, public.dice[other] / DICE, offset)
+        for bid in range(public.bid + 1 if setup.recall else 0):
+            a.put(out, Piece.BIDS, public.made[other, bid], offset, bid)
+
+
+@rule
+def resample(table, setup, me):
+    for seat in range(setup.players):
+        if seat != me and not a.is_over(table.public):  # by then the cups no longer matter
+            shake(table, seat)
+
+
+def configure(edition):
+    edition.axes.update(bids=BIDS, faces=[str(face) for face in range(1, FACES + 1)])
+    edition.setup.dice = edition.options["dice"]
+
+
+def describe(public, seat, edition):
+    cup = [face + 1 for face in range(FACES) for _ in range(seat.cup[face])]
+    return f"You are player {seat.number} and rolled {cup}. Dice: {public.dice[: public.players]}."
+
+
+def check(table, edition):
+    for seat in range(0 if a.is_over(table.public) else table.public.players):
+        assert sum(table.seats[seat].cup) == table.public.dice[seat]
+
+
+RULES = a.Rules(
+    name="liars_dice_v0",
+    summary="Liar's Dice: bid on everyone's dice, and see only your own",
+    table=Table,
+    setup=Setup,
+    verbs=Verb,
+    pieces=Piece,
+    events=Event,
+    options=(
+        Option("players", 2, "how many play", range(2, SEATS + 1)),
+        Option("dice", DICE, "how many each starts with", range(1, DICE + 1)),
+        Option("max_rounds", SEATS * DICE, "the game is then cut short", range(1, 100)),
+    ),
+    variants=("", "players=4", "dice=1"),
+    deal=deal,
+    apply=apply,
+    payoff=payoff,
+    side=rule(lambda table, setup, seat: seat),
+    legal=legal,
+    observe=observe,
+    progress=rule(lambda public, seat, setup: public.dice[seat.number] / a.total(public.dice)),
+    resample=resample,
+    configure=configure,
+    describe=describe,
+    rules_text=lambda edition: (
+        "Bid that at least so many of all the dice show a face; ones match any face. Raise the bid "
+        "or doubt it. Whoever was wrong loses a die, and all roll again. The last with dice wins."
+    ),
+    secrets=lambda tables, edition: {"cup": tables["seats"]["cup"][:, : edition.setup.players]},
+    check=check,
+)

@@ -1,0 +1,44 @@
+"""The tutorial's game, as a package of its own, gets everything that a built-in game has."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PACKAGE = ROOT / "scripts" / "examples" / "liars_dice"
+PROGRAM = """
+import json
+import pettingzoo
+import intrigue, intrigue.testing, intrigue_agents
+
+for spec in intrigue.variants("liars_dice_v0"):
+    intrigue.testing.check(spec, effort=0.3)
+if hasattr(pettingzoo, "make"):
+    pettingzoo.make("aec", "intrigue/liars_dice-v0", players=3).reset()
+game = "liars_dice_v0:dice=1"
+intrigue_agents.train(game, "ppo", decisions=150_000, seed=0, out="ppo", quiet=True)
+intrigue_agents.train(game, "cfr", iterations=30, out="cfr", quiet=True)
+agents = ("ppo", "cfr", "ismcts:simulations=50")
+edges = {name: intrigue_agents.match(game, name, "random", games=600).edge for name in agents}
+print(json.dumps({"variants": intrigue.variants(), "edges": edges}))
+"""
+
+
+def test_an_installed_package_adds_a_game_that_passes_the_checks_and_is_learned(tmp_path):
+    install = ["install", "--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target"]
+    subprocess.run([sys.executable, "-m", "pip", *install, tmp_path / "site", PACKAGE], check=True)
+    variables = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    output = subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=tmp_path, env=variables)
+    result = json.loads(output)
+    assert "liars_dice_v0:players=4" in result["variants"]
+    assert min(result["edges"].values()) > 0.25, result
+
+
+def test_the_tutorial_shows_the_packages_code():
+    page = (ROOT / "docs" / "writing-a-game.md").read_text(encoding="utf-8")
+    shown = "".join(re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
+    code = (PACKAGE / "liars_dice.py").read_text(encoding="utf-8").split('"""\n', 1)[1]
+    assert " ".join(code.split()) in " ".join(shown.split())
