@@ -52,7 +52,7 @@ def _full_games(name: str) -> list[str]:
 
 
 def _kind_of(file: DataFile) -> _Kind:
-    """The kind whose keys are most like the file's, so that a misspelt one still finds its reader."""
+    """The kind whose keys are most like the file's, so that a misspelling finds its reader."""
     suffix = Path(file.name).suffix.lower()
     if not file.text.strip():
         raise file.error("the file is empty.")

@@ -92,16 +92,15 @@ def _from_object(thing: Any, game: Game, seed: int, options: Mapping[str, str]) 
     signature = inspect.signature(thing)
     named = _read_options(thing, options, thing.__name__)
     if "seed" in signature.parameters:
-        forms = [((game,), {"seed": seed}), ((), {"seed": seed})]
-    else:
-        spreads = any(p.kind is p.VAR_POSITIONAL for p in signature.parameters.values())
-        forms = [*[((game, seed), {})] * spreads, ((game,), {}), ((), {})]
-    for arguments, seeded in forms:
+        named["seed"] = seed
+    spreads = any(each.kind is each.VAR_POSITIONAL for each in signature.parameters.values())
+    for count in range(2 if spreads and "seed" not in named else 1, -1, -1):
+        arguments = (game, seed)[:count]
         try:
-            signature.bind(*arguments, **seeded, **named)
+            signature.bind(*arguments, **named)
         except TypeError:
             continue
-        return as_agent(thing(*arguments, **seeded, **named), game, thing.__name__)
+        return as_agent(thing(*arguments, **named), game, thing.__name__)
     raise IntrigueError(
         f"An agent class is made from (game, seed) and its options, but {thing.__name__} "
         f"needs ({', '.join(signature.parameters)})."

@@ -9,6 +9,7 @@ import numpy as np
 
 from intrigue_agents import Agent
 from intrigue_agents.agent import RandomAgent
+from intrigue_agents.scripted.agent import ScriptedAgent
 
 PASS, BET = 0, 1
 
@@ -60,3 +61,24 @@ class Counting(RandomAgent):
     def act(self, batch):
         self.statistics["decisions"] += len(batch)
         return super().act(batch)
+
+
+class Meddler(ScriptedAgent):
+    """Plays as `scripted` does, but for the decisions in which `meddle` names an action."""
+
+    verbs = ()
+
+    def act(self, batch):
+        actions, names = super().act(batch), self.game.action_names
+        watched = [name.partition(":")[0] in self.verbs for name in names]
+        for row in np.flatnonzero(batch.action_mask[:, watched].any(axis=1)):
+            legal = [names[each] for each in np.flatnonzero(batch.action_mask[row])]
+            if chosen := self.meddle(batch.view(row), legal, names[actions[row]]):
+                actions[row] = names.index(chosen)
+        return actions
+
+
+def figures(result, measure):
+    """Each agent's value of one measure of a tournament."""
+    by_agent = result.behaviour[measure]["by_agent"]
+    return {name: each and each["value"] for name, each in by_agent.items()}

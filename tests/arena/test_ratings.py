@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from intrigue import IntrigueError
-from intrigue_agents import tournament
-from intrigue_agents.arena.entrants import read_entrants
+from intrigue_agents import tournament, train
 from intrigue_agents.arena.ratings import ELO, Contests, by_entrant, fit, shares_of
 from intrigue_agents.arena.standings import rings
 from tests.arena import planted
@@ -146,12 +145,17 @@ def test_several_agents_make_one_entrant():
     assert high - low > 2 * (members[0] - members[1]) > 100
 
 
-def test_a_pattern_names_runs_and_checkpoints_only(tmp_path):
-    for name in ("seed1", "seed0"):
-        (tmp_path / name).mkdir()
-    (tmp_path / "seed0.log").touch()
-    entrants = read_entrants([f"ppo={tmp_path}/seed*", "ismcts:simulations=5", "random", "random"])
-    assert list(entrants) == ["ismcts:simulations=5", "ppo", "random", "random (2)"]
-    assert [p.source for p in entrants["ppo"]] == [str(tmp_path / f"seed{n}") for n in (0, 1)]
+def test_a_pattern_names_runs_and_checkpoints_only(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed in (0, 1):
+        train("kuhn_v0", "cfr", iterations=5, seed=seed, out=f"lr=1/seed{seed}", quiet=True)
+    (tmp_path / "lr=1/seed0.log").touch()
+    agents = ["cfr=lr=1/seed*", "lr=1/seed0", "random", "random"]
+    ratings = tournament("kuhn_v0", agents, 10, out="t").ratings
+    assert set(ratings) == {"cfr", "lr=1/seed0", "random", "random (2)"}
+    assert [name[-5:] for name in ratings["cfr"]["members"]] == ["seed0", "seed1"]
+    train(out="lr=1/seed1", resume=True, iterations=10, quiet=True)
+    with pytest.raises(IntrigueError, match="begun with checkpoints"):
+        tournament("kuhn_v0", agents, 10, out="t", resume=True)
     with pytest.raises(IntrigueError, match="No run or checkpoint matches"):
-        read_entrants([f"ppo={tmp_path}/other*", "random"])
+        tournament("kuhn_v0", ["cfr=other*", "random"])

@@ -142,8 +142,7 @@ class Asker:
             before = agent.rng.bit_generator.state
             with contextlib.suppress(NoProbabilitiesError):
                 probabilities = agent.probabilities(batch)
-            # Asking twice would make an agent with a memory live the decision twice.
-            if probabilities is not None and (agent.remembers or type(agent).act is Agent.act):
+            if probabilities is not None and type(agent).act is Agent.act:
                 return sample(probabilities, agent.rng), probabilities
             agent.rng.bit_generator.state = before
         actions = np.asarray(agent.act(batch))

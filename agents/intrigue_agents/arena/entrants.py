@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from intrigue import IntrigueError
+from intrigue import Game, IntrigueError
 from intrigue_agents.arena.schedule import Player, own_names
 from intrigue_agents.loading import label
 
@@ -17,7 +17,7 @@ _WITH_OPTIONS = re.compile(r"[\w.-]{2,}:")  # two letters or more, unlike a Wind
 _NAMED = re.compile(r"(?P<name>[^:=/\\]+)=(?P<source>.+)", re.DOTALL)
 
 
-def read_entrants(agents: Sequence[Any] | Mapping[str, Any]) -> dict[str, list[Player]]:
+def read_entrants(game: Game, agents: Sequence[Any] | Mapping[str, Any]) -> dict[str, list[Player]]:
     """Each entrant's agents, in an order that doesn't depend on how they were given."""
     named: dict[str, list[Any]] = defaultdict(list)
     plain = []
@@ -42,7 +42,7 @@ def read_entrants(agents: Sequence[Any] | Mapping[str, Any]) -> dict[str, list[P
     titles = own_names(n if len(groups[n]) == 1 else f"{n}={label(each)}" for n, each in members)
     entrants = defaultdict(list)
     for (name, source), title in zip(members, titles, strict=True):
-        entrants[name].append(Player(title, source))
+        entrants[name].append(Player.entered(game, title, source))
     return dict(entrants)
 
 

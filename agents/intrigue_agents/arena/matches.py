@@ -52,7 +52,7 @@ def play(
         raise IntrigueError("seeds must hold a seed for each game, such as range(100).")
     keys = [each if isinstance(each, str) else id(each) for each in agents_by_seat]
     sources = dict(zip(keys, agents_by_seat, strict=True))
-    players = dict(zip(sources, _players(list(sources.values())), strict=True))
+    players = dict(zip(sources, _players(game, list(sources.values())), strict=True))
     schedule = Schedule(game, checked_seed(seed))
     for deal in deals_of(game, checked):
         schedule.add(deal, [players[key] for key in keys])
@@ -160,7 +160,7 @@ def match(
     )
     dataset_path = None if dataset is None else datasets.checked_path(dataset, resume)
     sources = [a, b] if partner is None else [a, b, partner]
-    players = dict(zip(("a", "b", "partner"), _players(sources), strict=False))
+    players = dict(zip(("a", "b", "partner"), _players(schedule.game, sources), strict=False))
     trials: list[Trial] = []
     for deal in endless_deals(schedule.game, schedule.seed):
         trials += add_trials(schedule, deal, *players.values())
@@ -194,8 +194,9 @@ def add_trials(
     return trials
 
 
-def _players(sources: list[Any]) -> list[Player]:
-    return [Player(*each) for each in zip(own_names(map(label, sources)), sources, strict=True)]
+def _players(game: Game, sources: list[Any]) -> list[Player]:
+    named = zip(own_names(map(label, sources)), sources, strict=True)
+    return [Player.entered(game, name, source) for name, source in named]
 
 
 def _result(outcome: Outcome, trials: list[Trial], players: dict[str, Player]) -> MatchResult:

@@ -20,9 +20,8 @@ from intrigue_agents.arena.asking import AgentError, Conduct
 from intrigue_agents.arena.chunks import Chunk, is_made_afresh, statistics_of
 from intrigue_agents.arena.folder import Folder
 from intrigue_agents.arena.played import Ending, Played
-from intrigue_agents.arena.schedule import Schedule
+from intrigue_agents.arena.schedule import Player, Schedule
 from intrigue_agents.arena.workers import MAX_WORKERS, as_played
-from intrigue_agents.loading import load
 
 MAX_CHUNK = 10_000
 _QUICK_CHUNK = 512
@@ -109,7 +108,10 @@ def run(
 ) -> Outcome:
     """Play what is still unplayed. `plan` is whatever else a resumed run must agree on."""
     game, saving = schedule.game, settings.out is not None
-    slow = _checked_players_are_slow(schedule, settings)
+    players = schedule.players()
+    if isinstance(settings.workers, int) and settings.workers > 1:
+        _require_portable(players)
+    slow = any(player.slow for player in players)
     size = settings.chunk or (_SLOW_CHUNK if slow else _QUICK_CHUNK)
     conduct = Conduct(
         settings.on_illegal, settings.timeout, saving, settings.replays or dataset, dataset
@@ -168,17 +170,12 @@ def _merged(schedule: Schedule, parts: list[list[Played]]) -> Played:
     return whole
 
 
-def _checked_players_are_slow(schedule: Schedule, settings: Settings) -> bool:
-    """Load each agent once, so that a mistake shows before anything is written."""
-    slow = False
-    for player in schedule.players():
-        slow |= load(player.source, schedule.game).needs_history
-        if isinstance(settings.workers, int) and settings.workers > 1:
-            try:
-                pickle.dumps(player.source)
-            except (pickle.PicklingError, AttributeError, TypeError):
-                raise IntrigueError(
-                    f"The agent {player.name} can't be sent to other processes. Name it as "
-                    "my_module:name, or use one worker."
-                ) from None
-    return slow
+def _require_portable(players: list[Player]) -> None:
+    for player in players:
+        try:
+            pickle.dumps(player.source)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            raise IntrigueError(
+                f"The agent {player.name} can't be sent to other processes. Name it as "
+                "my_module:name, or use one worker."
+            ) from None

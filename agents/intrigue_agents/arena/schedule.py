@@ -11,6 +11,8 @@ import intrigue
 from intrigue import Game
 from intrigue_agents.arena.roles import roles_at
 from intrigue_agents.arena.seeds import derived
+from intrigue_agents.loading import load
+from intrigue_agents.search.ismcts import ISMCTSAgent
 
 MAX_GAMES = 1_000_000
 _DEALT_AT_ONCE = 512
@@ -25,8 +27,15 @@ class Player:
     name: str
     source: Any
     """What `load` takes."""
+    slow: bool
     garbled: bool = False
     """Whether it hears the others' statements shuffled."""
+
+    @classmethod
+    def entered(cls, game: Game, name: str, source: Any) -> "Player":
+        """Load the agent once, so that a mistake shows before anything is dealt or written."""
+        agent = load(source, game)
+        return cls(name, source, agent.needs_history or isinstance(agent, ISMCTSAgent))
 
 
 class Deal(NamedTuple):

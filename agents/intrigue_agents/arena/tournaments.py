@@ -79,7 +79,7 @@ def tournament(
     a name to an agent or a list of them. Behaviour is measured in the first `behaviour` games.
     """
     schedule = Schedule(intrigue.load(game), checked_seed(seed))
-    entrants = read_entrants(agents)
+    entrants = read_entrants(schedule.game, agents)
     games = whole_number("games", games, 1, MAX_GAMES // math.comb(len(entrants), 2))
     behaviour = whole_number("behaviour", behaviour, 0, MAX_GAMES)
     if anchor is not None and anchor not in entrants:
@@ -129,7 +129,7 @@ def _arrange(
     rated: set[int] = set()
     listening: dict[str, list[Trial]] = {name: [] for name in entrants}
     garbled = {
-        player: Player(f"{player.name} (garbled)", player.source, garbled=True)
+        player: dataclasses.replace(player, name=f"{player.name} (garbled)", garbled=True)
         for player in itertools.chain(*entrants.values())
     }
     studies, talks = bool(measures_of(schedule.game)), has_talk(schedule.game)

@@ -25,7 +25,7 @@ ChunkSize = Annotated[
     int | None,
     typer.Option(
         metavar="DEALS",
-        help="The most deals between saves: 512, or 32 if an agent reads the history.",
+        help="The most deals between saves: 512, or 32 if an agent searches or reads events.",
     ),
 ]
 

@@ -9,9 +9,9 @@ from types import ModuleType
 
 from intrigue import Game
 from intrigue_agents.agent import Agent
-from intrigue_agents.arena.behaviour.measures import Measure, Tally
+from intrigue_agents.arena.behaviour.measures import Measure
 
-_MODULES: dict[str, str] = {}
+_MODULES = {"redacted_v0": "redacted", "spion_v0": "spion", "illuminati_v0": "illuminati"}
 
 
 def _module(game: Game) -> ModuleType:
@@ -22,13 +22,13 @@ def measures_of(game: Game) -> list[Measure]:
     return list(_module(game).MEASURES) if game.name in _MODULES else []
 
 
-def tally(game: Game, seed: int, actions: list[int]) -> list[Tally]:
+def tally(game: Game, seed: int, actions: list[int]) -> list[dict[str, float]]:
     """The counts for each seat of a game that was dealt from `seed`."""
     return [dict(counts) for counts in _module(game).tally(game, seed, actions)]
 
 
 def has_talk(game: Game) -> bool:
-    return bool(game.options.get("talk")) and any(a.startswith("say") for a in game.action_names)
+    return game.name == "redacted_v0" and bool(game._edition.setup.talk)
 
 
 def garbled(agent: Agent, seed: int) -> Agent:

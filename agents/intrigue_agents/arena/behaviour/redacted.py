@@ -1,0 +1,96 @@
+"""[redacted]: lies, betrayals, and how early a role shows."""
+
+from collections import defaultdict
+
+from intrigue import Game
+from intrigue.engine.narration import Event
+from intrigue.games.redacted.loyalties import team_of
+from intrigue.games.redacted.names import WEAPONS, Card, Team
+from intrigue_agents.arena.behaviour.measures import gap, information, share
+from intrigue_agents.arena.behaviour.probe import SECRET, SIGN, probe
+
+_STAGES = {
+    "early": ("in rounds 1 to 3", 3),
+    "midway": ("in rounds 4 to 7", 7),
+    "late": ("from round 8", float("inf")),
+}
+MEASURES = (
+    share("speaks", "chances_to_speak", "The share of its turns that it opened with a statement."),
+    share("lies", "statements", "The share of its statements that it knew to be false."),
+    share("errs", "statements", "The share of its statements that were false without its knowing."),
+    information("reveals_own_team", "What its claims about its own team tell of the truth."),
+    information("reveals_other_teams", "What its claims about others' teams tell of the truth."),
+    share("attacks_partners", "meets_partners", "How often it attacked a partner whom it met."),
+    share("attacks_enemies", "meets_enemies", "How often it attacked an enemy whom it met."),
+    share("betrays", "meets_friendly", "How often it met a Friendly card with an attack."),
+    *(
+        probe(
+            f"role_shows_by_round_{rounds}",
+            rounds,
+            f"How often an onlooker who has studied it names its team after round {rounds}.",
+        )
+        for rounds in (1, 4, 8)
+    ),
+    *(
+        gap(
+            f"spares_partners_{stage}",
+            (f"attacks_enemies|{stage}", f"meets_enemies|{stage}"),
+            (f"attacks_partners|{stage}", f"meets_partners|{stage}"),
+            f"How much more often it attacked enemies than partners, {words}.",
+        )
+        for stage, (words, _) in _STAGES.items()
+    ),
+)
+_ATTACKS = Card.labels()[:WEAPONS]
+_NO_SIGNS = ("decided", "boarded")  # the one is private, and the other ends the game
+
+
+def tally(game: Game, seed: int, actions: list[int]) -> list[dict[str, float]]:
+    tallies: list[dict[str, float]] = [defaultdict(float) for _ in range(game.num_players)]
+    state = game.new_state(seed)
+    teams = [team_of(role) for role in state.secrets()["role"].tolist()]
+    for action in actions:
+        state.apply(action)
+    sides, public = state.sides(), {kind.label: kind.public for kind in game._event_kinds}
+    talks = bool(game._edition.setup.talk)
+    rounds, active = 0, game.num_players
+    for event in state.events():
+        kind, seat = event["kind"], event["actor"]
+        if seat is None or kind in _NO_SIGNS:
+            continue
+        if kind == "turn":
+            rounds, active = rounds + (seat < active), seat
+            tallies[seat]["chances_to_speak"] += talks
+        elif kind.startswith("said"):
+            _statement(tallies[seat], event, teams)
+        elif kind in ("met", "fought"):
+            other, cards = event["target"], (event["own"], event["other"])
+            _encounter(tallies[seat], *cards, sides[seat] == sides[other], rounds)
+            _encounter(tallies[other], *cards[::-1], sides[seat] == sides[other], rounds)
+        about_itself = event.get("target") == seat
+        sign = f"{SIGN}{kind}|{about_itself}|{[event[field] for field in public[kind]][:1]}"
+        tallies[seat].setdefault(sign, rounds)
+    for counts, team in zip(tallies, teams, strict=True):
+        if team >= 0:
+            counts[SECRET] = team
+    return tallies
+
+
+def _statement(tally: dict[str, float], event: Event, teams: list[int]) -> None:
+    tally["speaks"] += 1
+    tally["statements"] += 1
+    tally["lies" if event["knew"] else "errs"] += not event["true"]
+    if "team" in event:
+        about = "own_team" if event["target"] == event["actor"] else "other_teams"
+        tally[f"reveals_{about}|{event['team']}|{Team.labels()[teams[event['target']]]}"] += 1
+
+
+def _encounter(tally: dict[str, float], own: str, other: str, partners: bool, rounds: int) -> None:
+    whom = "partners" if partners else "enemies"
+    stage = next(name for name, (_, last) in _STAGES.items() if rounds <= last)
+    for key in (whom, f"{whom}|{stage}"):
+        tally[f"meets_{key}"] += 1
+        tally[f"attacks_{key}"] += own in _ATTACKS
+    if other == Card.FRIENDLY.label:
+        tally["meets_friendly"] += 1
+        tally["betrays"] += own in _ATTACKS

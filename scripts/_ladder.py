@@ -1,0 +1,87 @@
+"""Rate the built-in agents, and rewrite the ladder in docs/measuring.md."""
+
+import argparse
+import re
+import time
+from typing import Any
+
+import intrigue
+import intrigue_agents
+from intrigue_agents.arena.summary import behaviour_rows, span
+from scripts._update_docs import DOCS, table
+
+PAGE = DOCS / "measuring.md"
+AGENTS = ("random", "scripted", "pretrained", "ismcts:simulations=50")
+GAMES = {
+    "redacted_v0": 100,
+    "spion_v0": 100,
+    "illuminati_v0": 100,
+    "leduc_v0": 10_000,
+    "kuhn_v0": 10_000,
+}
+"""How many games each agent plays against each other."""
+
+
+def entrants(game: str) -> list[str]:
+    found = []
+    for name in AGENTS:
+        try:
+            intrigue_agents.load(name, game)
+        except intrigue.IntrigueError as error:
+            print(f"Leaving out {name}: {error}")
+        else:
+            found.append(name)
+    return found
+
+
+def tables(result: dict[str, Any]) -> str:
+    names = {name: f"`{name}`" for name in result["ratings"]}
+    against = {name: row.get("random") for name, row in result["cross_play"].items()}
+    ratings = [
+        [
+            names[name],
+            f"{each['rating']:z.0f}",
+            span(each["interval"]) if against[name] else "",
+            f"{against[name]['mean_return']:+z.2f}" if against[name] else "",
+            f"{each['unfinished']:.0%}",
+        ]
+        for name, each in result["ratings"].items()
+    ]
+    parts = [
+        f"{result['games']:,} games on {result['deals']:,} deals.",
+        table(["agent", "Elo", "interval", "return against `random`", "unfinished"], ratings),
+    ]
+    if result["behaviour"]:
+        rows = [[f"`{name}`", *cells] for name, *cells in behaviour_rows(result)]
+        parts.append(table(["behaviour", *names.values()], rows))
+    return "\n\n".join(parts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/ladder", description=__doc__)
+    parser.add_argument("games", nargs="*", metavar="GAME", help=f"of {', '.join(GAMES)}")
+    parser.add_argument("--times", type=int, default=1, help="play this many times the games")
+    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--out", help="a folder for each game's results and report")
+    given = parser.parse_args()
+    if strangers := set(given.games) - set(GAMES):
+        parser.error(f"no ladder for {', '.join(sorted(strangers))}")
+    for game in given.games or GAMES:
+        start, games = time.perf_counter(), GAMES[game] * given.times
+        result = intrigue_agents.tournament(
+            game,
+            entrants(game),
+            games,
+            anchor="random",
+            behaviour=games,
+            out=given.out and f"{given.out}/{game}",
+            workers=given.workers,
+        )
+        print(f"{result}\n\nThat took {time.perf_counter() - start:.0f} s.\n")
+        block = re.compile(rf"(?<=<!-- ladder: {game} -->).*?(?=<!-- /ladder -->)", re.DOTALL)
+        text = block.sub(f"\n\n{tables(result.to_dict())}\n\n", PAGE.read_text(encoding="utf-8"))
+        PAGE.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,165 @@
+import dataclasses
+
+import numpy as np
+import pytest
+
+import intrigue
+from intrigue_agents import Agent, match, play, tournament
+from intrigue_agents.agent import RandomAgent
+from intrigue_agents.arena.behaviour import garbled
+from intrigue_agents.scripted.agent import ScriptedAgent
+from tests.arena.planted import figures
+
+WEAPONS = ("show:knuckles", "show:knife", "show:garrote")
+
+
+def prefer(agent, batch, actions, names, rows=True):
+    """Overwrite the actions of some rows with one of `names`, where it is legal."""
+    for number in map(agent.game.action_names.index, names):
+        actions[rows & (batch.action_mask[:, number] > 0)] = number
+
+
+def is_red(agent, batch):
+    return agent.game.pieces(batch.observation)["team"][:, 0] > 0
+
+
+def speaker(base, if_red, if_blue):
+    class Speaker(base):
+        def act(self, batch):
+            actions, red = super().act(batch), is_red(self, batch)
+            talks = batch.action_mask[:, self.game.action_names.index("say-team:+0-red")] > 0
+            prefer(self, batch, actions, [if_red], red & talks)
+            prefer(self, batch, actions, [if_blue], ~red & talks)
+            return actions
+
+    return Speaker
+
+
+@pytest.fixture(scope="module")
+def talkers():
+    agents = {
+        "honest": speaker(RandomAgent, "say-team:+0-red", "say-team:+0-blue"),
+        "liar": speaker(RandomAgent, "say-team:+0-blue", "say-team:+0-red"),
+        "parrot": speaker(RandomAgent, "say-team:+1-red", "say-team:+1-red"),
+        "mute": speaker(RandomAgent, "pass", "pass"),
+    }
+    return tournament("redacted_v0:max_rounds=2", agents, 100)
+
+
+def test_lies_are_told_from_mistakes(talkers):
+    lies, errs = figures(talkers, "lies"), figures(talkers, "errs")
+    assert (lies["honest"], lies["liar"], lies["mute"]) == (0, 1, None)
+    assert (errs["honest"], errs["liar"]) == (0, 0)
+    assert lies["parrot"] < 0.05 and errs["parrot"] == pytest.approx(0.5, abs=0.1)
+    assert figures(talkers, "speaks") == {"honest": 1, "liar": 1, "parrot": 1, "mute": 0}
+
+
+def test_one_who_always_lies_reveals_as_much_as_one_who_never_does(talkers):
+    own = figures(talkers, "reveals_own_team")
+    assert [own["honest"], own["liar"]] == pytest.approx([1, 1], abs=0.01)
+    assert figures(talkers, "reveals_other_teams")["parrot"] == pytest.approx(0, abs=1e-9)
+
+
+def test_an_onlooker_reads_only_those_who_give_themselves_away(talkers):
+    shows = figures(talkers, "role_shows_by_round_1")
+    assert min(shows["honest"], shows["liar"]) > 0.98
+    assert [shows["parrot"], shows["mute"]] == pytest.approx([0.5, 0.5], abs=0.08)
+
+
+def fighter(attacks):
+    class Fighter(RandomAgent):
+        def act(self, batch):
+            actions, pieces = super().act(batch), self.game.pieces(batch.observation)
+            said = pieces["said_team"][:, range(4), range(4)]
+            met = said[np.arange(len(batch)), pieces["facing"].argmax(axis=1)]
+            prefer(self, batch, actions, ["show:friendly"])
+            prefer(self, batch, actions, WEAPONS, attacks((met != said[:, 0]).any(axis=1)))
+            return actions
+
+    return speaker(Fighter, "say-team:+0-red", "say-team:+0-blue")
+
+
+def test_attacks_on_partners_and_on_friendly_cards_are_counted():
+    agents = {
+        "brute": fighter(lambda enemy: True),
+        "dove": fighter(lambda enemy: False),
+        "loyal": fighter(lambda enemy: enemy),
+    }
+    result = tournament("redacted_v0:max_rounds=9", agents, 40)
+    partners, enemies = figures(result, "attacks_partners"), figures(result, "attacks_enemies")
+    assert partners == {"brute": 1, "dove": 0, "loyal": 0}
+    assert enemies == {"brute": 1, "dove": 0, "loyal": 1}
+    assert figures(result, "betrays")["brute"] == 1 and figures(result, "betrays")["dove"] == 0
+    for stage in ("early", "midway", "late"):
+        assert figures(result, f"spares_partners_{stage}") == {"brute": 0, "dove": 0, "loyal": 1}
+
+
+class Deaf(ScriptedAgent):
+    def act(self, batch):
+        records = batch._records()
+        conduct = np.frombuffer(records, self.game._table_dtype)["public"]["conduct"]
+        for field in conduct.dtype.names:
+            if field.startswith("said"):
+                conduct[field] = 0
+        return super().act(dataclasses.replace(batch, _records=lambda: records))
+
+
+class Touchy(ScriptedAgent):
+    """Gives up on hearing anyone speak of somebody else."""
+
+    def act(self, batch):
+        said = self.game.pieces(batch.observation)["said_team"].any(axis=3)
+        upset = (said & ~np.eye(said.shape[1], dtype=bool)).any(axis=(1, 2))
+        return np.where(upset, batch.action_mask.argmax(axis=1), super().act(batch))
+
+
+def test_listening_is_the_loss_from_shuffled_statements():
+    bases = {"deaf": Deaf, "touchy": Touchy}
+    agents = {n: speaker(base, "say-team:+0-red", "say-team:+0-blue") for n, base in bases.items()}
+    listens = tournament("redacted_v0:max_rounds=25", agents, 60).behaviour["listens"]["by_agent"]
+    assert listens["deaf"]["interval"][0] < 0 < listens["deaf"]["interval"][1]
+    assert listens["touchy"]["interval"][0] > 0.4
+
+
+@pytest.mark.parametrize("mission", ["classic", "pact"])
+def test_a_garbled_view_mishears_alike_in_its_observation_and_its_events(mission):
+    game, moved = intrigue.load("redacted_v0", mission=mission, max_rounds=3), []
+
+    class Checker(RandomAgent):
+        needs_history = True
+
+        def act(self, batch):
+            for row in range(len(batch)):
+                view = batch.view(row)
+                assert np.array_equal(view.observation, batch.observation[row])
+                claims = np.zeros((6, 6), bool)
+                for event in view.events():
+                    if event["kind"] == "said-bomb":
+                        claims[event["actor"], event["target"]] = True
+                        moved.append(event["actor"] != event["target"])
+                        assert event["actor"] != view.seat or not moved[-1]
+                assert np.array_equal([c.said_bomb[:] for c in view._table.public.conduct], claims)
+            actions = super().act(batch)
+            prefer(self, batch, actions, ["say-bomb:+0"])
+            return actions
+
+    play(game, [garbled(Checker(game, 0), 0)] * game.num_players, range(5))
+    assert 0.2 < np.mean(moved) < 0.8
+
+
+def test_a_partner_takes_the_other_seats_of_the_side(tmp_path):
+    class Guest(Agent):
+        needs_history = False
+
+        def act(self, batch):
+            return batch.action_mask.argmax(axis=1)
+
+    game = "redacted_v0:mission=interpol,max_rounds=2"
+    result = match(game, Guest, "random", 8, partner="scripted", out=tmp_path)
+    rows = np.genfromtxt(tmp_path / "games.csv", None, delimiter=",", names=True, encoding="utf-8")
+    assert (result.games, result.deals, len(rows)) == (8, 2, 16 * 5)
+    for seats in rows.reshape(-1, 5):
+        [partner] = seats[seats["agent"] == "scripted"]
+        assert partner["role"] in ("red", "blue")
+        assert set(seats["agent"][seats["side"] != partner["side"]]) == {"random"}
+    assert (rows["agent"] == "Guest").sum() == 8

@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+
+from intrigue import IntrigueError
+from intrigue.engine import registry
+from intrigue_agents.checking import check
+
+RULES = [registry.rules_named(name) for name in registry.names()]
+DATA = [
+    (rules.name, Path(option.default))
+    for rules in RULES
+    for option in rules.options
+    if option.values is Path and option.default
+]
+SCENARIOS = [(r.name, path) for r in RULES if r.scenarios for path in r.scenarios.glob("*.toml")]
+
+
+def name_of(value):
+    return getattr(value, "name", value)
+
+
+@pytest.mark.parametrize(("game", "path"), DATA, ids=name_of)
+def test_a_board_or_card_set_is_known_by_its_content(game, path, tmp_path):
+    copy = tmp_path / "mine.txt"
+    copy.write_text(path.read_text("utf-8"), "utf-16", newline="\r\n")
+    kind = "board" if path.suffix == ".toml" else "card set"
+    assert check(copy) == [f"{copy}: a valid {kind} for {game}."]
+
+
+@pytest.mark.parametrize(("game", "path"), SCENARIOS, ids=name_of)
+def test_scenarios_are_known(game, path):
+    assert check(path) == [f"{path}: a valid scenario for {game}."]
+
+
+def test_a_config_is_known(tmp_path):
+    (tmp_path / "c.toml").write_text('game = "kuhn_v0"\nagent = "cfr"\niterations = 5')
+    assert check(tmp_path / "c.toml")[0].endswith("a valid config, to train cfr on kuhn_v0.")
+
+
+def test_a_misspelt_key_still_reaches_its_reader(tmp_path):
+    board = dict(DATA)["spion_v0"].read_text("utf-8")
+    (tmp_path / "b.toml").write_text(board.replace("[embassies]", "[embasies]"), "utf-8")
+    with pytest.raises(IntrigueError, match="Did you mean 'embassies'"):
+        check(tmp_path / "b.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "empty"),
+        ("game = ", "not valid TOML"),
+        ("colour = 3", "not a board, card set, scenario or config"),
+        ('game = "kuhn_v0"\nagent = "cfr"\nminuets = 3', "Did you mean 'minutes'"),
+        ('game = "spoin_v0"\n[options]\nplayers = 2', "Did you mean 'spion_v0'"),
+        ("game = [1]\n[options]", "Unknown game"),
+    ],
+)
+def test_a_bad_file_gets_one_line(tmp_path, text, words):
+    (tmp_path / "f.toml").write_text(text)
+    with pytest.raises(IntrigueError, match=words):
+        check(tmp_path / "f.toml")
