@@ -6,10 +6,10 @@ import sys
 
 from intrigue.errors import unknown
 from scripts._update_docs import DOCS
-from scripts.benchmarks import costs, environments, learning, report, running
+from scripts.benchmarks import costs, environments, learning, report, running, solvers
 from scripts.benchmarks.rows import CPU_TIME, Limit, Ratio
 
-MODULES = (environments, learning, costs)
+MODULES = (environments, learning, solvers, costs)
 
 
 def main() -> None:
