@@ -12,8 +12,10 @@ from pettingzoo import AECEnv
 from intrigue.engine.game import Game, checked_seed
 from intrigue.engine.state import State
 from intrigue.errors import IllegalAction, IntrigueError, unknown
+from intrigue.pictures import pixels
+from intrigue.pictures.window import Window
 
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
 _FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
 
 
@@ -47,7 +49,8 @@ class AECGame(AECEnv):
             raise IntrigueError(unknown("render_mode", render_mode, RENDER_MODES))
         self.game = game
         self.render_mode = render_mode
-        self.metadata = {
+        self._window = Window()
+        self.metadata: dict[str, Any] = {
             "name": game.name,
             "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
@@ -134,19 +137,21 @@ class AECGame(AECEnv):
         """All seats' observations, joined, for a centralised critic."""
         return np.concatenate([self.observe(a)["observation"] for a in self.possible_agents])
 
-    def render(self) -> str | None:
-        """The view of the seat that is selected, as text. The mode "human" prints it instead."""
+    def render(self) -> str | np.ndarray | None:
+        """The view of the seat that is selected: as text, as pixels, or shown to a person."""
         if self.render_mode is None:
             gymnasium.logger.warn("render() needs a render_mode, such as 'ansi'.")
             return None
-        text = self.game_state.view(self._seats[self.agent_selection]).describe()
+        view = self.game_state.view(self._seats[self.agent_selection])
         if self.render_mode == "ansi":
-            return text
-        print(text, end="\n\n")
+            return view.describe()
+        if self.render_mode == "rgb_array":
+            return pixels(view)
+        self._window.show(view, 1 / self.metadata["render_fps"])
         return None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        self._window.close()
 
     def _select(self, player: int) -> None:
         if player >= 0:

@@ -13,7 +13,7 @@ from intrigue.engine.narration import Event, as_dict, sentences
 from intrigue.engine.options import whole_number
 from intrigue.engine.replay import Replay, record_replay
 from intrigue.engine.single import REFUSED
-from intrigue.engine.view import View
+from intrigue.engine.view import View, picture_of
 
 if TYPE_CHECKING:
     from intrigue.engine.game import Game
@@ -107,6 +107,9 @@ class State:
     def __repr__(self) -> str:
         stage = "over" if self.is_over else f"player {self.player} to move"
         return f"<State of {self.game.spec}: {stage}>"
+
+    def _repr_svg_(self) -> str:
+        return picture_of(self)
 
     def _play(self, action: Any) -> int:
         """Apply an action, and give the next mover."""

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import itertools
+import pkgutil
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,11 @@ if TYPE_CHECKING:
     from intrigue.engine.state import State
 
 _EVENTS_DESCRIBED = 12
+
+
+def picture_of(position: "View | State") -> str:
+    """For notebooks. Pictures know the games, so they are found by name and not imported."""
+    return pkgutil.resolve_name("intrigue.pictures:svg")(position)
 
 
 class View:
@@ -111,6 +117,9 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View of {self.game.spec} from seat {self.seat}>"
+
+    def _repr_svg_(self) -> str:
+        return picture_of(self)
 
     def _seen(self) -> list[RawEvent]:
         return [raw.as_seen_by(self.seat) for raw in self._all_events()]
