@@ -87,6 +87,7 @@ class DeepCFR(Learner):
             figures["value_loss"] = self._values.descend(misses.square().mean(), rate)
             misses = (self._regrets(observation[some]) - targets[some]) * legal[some]
             figures["regret_loss"] = self._regrets.descend(misses.square().sum(1).mean(), rate)
+        for _ in range(math.ceil(len(closed) / (2 * settings.minibatch))):
             figures["average_loss"] = self._fit_average(rate)
         return figures | {"advantage_scale": scale.item()}
 

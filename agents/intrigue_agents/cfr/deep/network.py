@@ -7,8 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-_LARGEST_GRADIENT = 1.0
-
 
 class Network:
     """Linear layers with ReLU between them. It starts out giving zeros."""
@@ -35,7 +33,6 @@ class Network:
         self._optimizer.param_groups[0]["lr"] = rate
         self._optimizer.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(self._parameters.values(), _LARGEST_GRADIENT)
         self._optimizer.step()
         return loss.item()
 

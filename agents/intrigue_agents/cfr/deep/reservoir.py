@@ -24,14 +24,16 @@ class Reservoir:
         weight: float,
         rng: np.random.Generator,
     ) -> None:
-        """Offer some rows. Once it is full, each gets in with odds in proportion to `weight`."""
+        """Offer some rows, with a weight no lower than any before.
+
+        Heavier rows push lighter ones out even before it is full, so all that are in count alike.
+        """
         self._weight += weight * len(which)
-        places = np.arange(self.filled, min(self.filled + len(which), len(self._rows)))
+        size = max(min(int(self._weight / weight), len(self._rows)), self.filled, 1)
+        which = which[rng.random(len(which)) * self._weight < weight * size]
+        places = np.arange(self.filled, min(self.filled + len(which), size))
         self.filled += len(places)
-        rest = which[len(places) :]
-        rest = rest[rng.random(len(rest)) * self._weight < weight * len(self._rows)]
-        which = np.concatenate([which[: len(places)], rest])
-        places = np.concatenate([places, rng.integers(len(self._rows), size=len(rest))])
+        places = np.concatenate([places, rng.integers(size, size=len(which) - len(places))])
         rows = np.concatenate([column[which] for column in columns], axis=1, dtype=np.float32)
         self._rows[places] = rows * _LEVELS + 0.5
 
