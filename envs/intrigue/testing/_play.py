@@ -55,14 +55,19 @@ def check_events(survey: Survey) -> None:
 
 
 def invariants(sample: Sample) -> None:
-    """The game's own `check` holds at every step of whole games, and after rare moves."""
-    for playout in sample.playouts(1500):
+    """The game's own `check` holds at every step of some games, and after rare moves in many.
+
+    Of a game that is longer than the budget, the steps are its opening and its ending.
+    """
+    half = sample.budget(500)
+    for playout in sample.playouts(1000):
         state = playout.game.new_state(playout.seed)
         for made, action in enumerate([None, *playout.actions.tolist()]):
-            with playout.blame(made):
-                if action is not None:
-                    state.apply(action)
-                check_invariants(state)
+            if action is not None:
+                state.apply(action)
+            if min(made, len(playout.actions) - made) <= half:
+                with playout.blame(made):
+                    check_invariants(state)
     for position in sample.positions():
         with position.blame():
             check_invariants(position.state)

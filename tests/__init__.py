@@ -1,0 +1,1 @@
+"""This file makes these `tests`, and not the package of that name that Pgx installs."""
