@@ -13,11 +13,11 @@ from scripts._update_docs import DOCS, table
 PAGE = DOCS / "measuring.md"
 AGENTS = ("random", "scripted", "pretrained", "ismcts:simulations=50")
 GAMES = {
-    "redacted_v0": 100,
+    "redacted_v0": 60,
     "spion_v0": 100,
-    "illuminati_v0": 100,
-    "leduc_v0": 10_000,
-    "kuhn_v0": 10_000,
+    "illuminati_v0": 60,
+    "leduc_v0": 4000,
+    "kuhn_v0": 4000,
 }
 """How many games each agent plays against each other."""
 

@@ -49,6 +49,12 @@ class _DuckAgent(Agent):
         return getattr(self._duck, name)
 
 
+def is_foreign(agent: Agent) -> bool:
+    """Whether a user wrote it."""
+    module = type(agent).__module__
+    return module == __name__ or not module.startswith(f"{__package__}.")
+
+
 def as_agent(thing: Any, game: Game, name: str) -> Agent:
     """`thing` itself if it is an `Agent`, else an agent that asks it."""
     if isinstance(thing, Agent):

@@ -57,7 +57,7 @@ def test_a_killed_tournament_resumes_to_the_same_result(monkeypatch):
 
 
 def test_other_processes_and_executors_give_the_same_result():
-    given = "kuhn_v0", "scripted", "random", 400
+    given = "kuhn_v0", "scripted", "random", 3000
     with ThreadPoolExecutor(3) as pool:
         assert match(*given) == match(*given, workers=2) == match(*given, workers=pool)
 

@@ -24,8 +24,6 @@ from intrigue_agents.arena.schedule import Player, Schedule
 from intrigue_agents.arena.workers import MAX_WORKERS, as_played
 
 MAX_CHUNK = 10_000
-_QUICK_CHUNK = 512
-_SLOW_CHUNK = 32
 _FAILURES_TO_STOP = 8
 
 
@@ -111,16 +109,16 @@ def run(
     players = schedule.players()
     if isinstance(settings.workers, int) and settings.workers > 1:
         _require_portable(players)
-    slow = any(player.slow for player in players)
-    size = settings.chunk or (_SLOW_CHUNK if slow else _QUICK_CHUNK)
+    pace = min(player.pace for player in players)
+    pace = pace._replace(most=settings.chunk or pace.most)
     conduct = Conduct(
         settings.on_illegal, settings.timeout, saving, settings.replays or dataset, dataset
     )
     folder = None
     if settings.folder is not None:
         kept = {"on_illegal": settings.on_illegal, "replays": settings.replays, "dataset": dataset}
-        folder = Folder(settings.folder, schedule, plan | kept | {"chunk": size}, settings.resume)
-    chunks = schedule.chunks(size)
+        folder = Folder(settings.folder, schedule, plan | kept | {"chunk": pace}, settings.resume)
+    chunks = schedule.chunks(pace)
     parts = [list(folder.earlier(n)) if folder else [] for n in range(len(chunks))]
     so_far = _merged(schedule, parts)
     work = {}

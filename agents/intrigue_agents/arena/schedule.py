@@ -11,13 +11,23 @@ import intrigue
 from intrigue import Game
 from intrigue_agents.arena.roles import roles_at
 from intrigue_agents.arena.seeds import derived
+from intrigue_agents.foreign import is_foreign
 from intrigue_agents.loading import load
 from intrigue_agents.search.ismcts import ISMCTSAgent
 
 MAX_GAMES = 1_000_000
 _DEALT_AT_ONCE = 512
-_FIRST_CHUNK = 8
 _GROWTH = 4
+
+
+class Pace(NamedTuple):
+    """The deals in the first chunk, and in the largest. Small ones are saved sooner."""
+
+    first: int
+    most: int
+
+
+_SLOW, _UNKNOWN, _QUICK = Pace(8, 32), Pace(8, 512), Pace(512, 512)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +37,7 @@ class Player:
     name: str
     source: Any
     """What `load` takes."""
-    slow: bool
+    pace: Pace
     garbled: bool = False
     """Whether it hears the others' statements shuffled."""
 
@@ -35,7 +45,9 @@ class Player:
     def entered(cls, game: Game, name: str, source: Any) -> "Player":
         """Load the agent once, so that a mistake shows before anything is dealt or written."""
         agent = load(source, game)
-        return cls(name, source, agent.needs_history or isinstance(agent, ISMCTSAgent))
+        if agent.needs_history or isinstance(agent, ISMCTSAgent):
+            return cls(name, source, _SLOW)
+        return cls(name, source, _UNKNOWN if is_foreign(agent) else _QUICK)
 
 
 class Deal(NamedTuple):
@@ -115,12 +127,12 @@ class Schedule:
     def players(self) -> list[Player]:
         return list(dict.fromkeys(p for fixture in self.fixtures for p in fixture.seating))
 
-    def chunks(self, most_deals: int) -> list[list[int]]:
-        """The games of each chunk. The first are small, so that slow agents save work early."""
-        stops, size = [0], min(_FIRST_CHUNK, most_deals)
+    def chunks(self, pace: Pace) -> list[list[int]]:
+        """The games of each chunk."""
+        stops, size = [0], min(pace)
         while self.fixtures and stops[-1] <= self.fixtures[-1].deal.number:
             stops.append(stops[-1] + size)
-            size = min(size * _GROWTH, most_deals)
+            size = min(size * _GROWTH, pace.most)
         chunks: dict[tuple[int, int], list[int]] = defaultdict(list)
         for group, games in enumerate(self._groups.values()):
             stages = np.searchsorted(stops, [self.fixtures[g].deal.number for g in games], "right")
