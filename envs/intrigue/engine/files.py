@@ -44,7 +44,7 @@ class DataFile:
             tables = tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
             raise self.error(f"not valid TOML: {error}.") from None
-        version = tables.pop("format", 1)
+        version = tables.pop(next((key for key in tables if _plain(key) == "format"), "format"), 1)
         if type(version) is not int or version < 1:
             raise self.error(f"format must be a whole number from 1, not {version!r}.")
         if version > newest_format:
