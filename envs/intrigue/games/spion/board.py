@@ -24,7 +24,7 @@ _LEGEND = ". street, @ well, # lawn, ! forbidden zone, a-z embassies, 1-4 starts
 
 def plain(name: str) -> str:
     """A name as it stands in actions: in lower case, with hyphens for spaces."""
-    return "-".join(unicodedata.normalize("NFC", name).lower().replace("_", " ").split())
+    return "-".join(unicodedata.normalize("NFKC", name).lower().replace("_", " ").split())
 
 
 def column_name(column: int) -> str:

@@ -12,8 +12,7 @@ SIDES = 4
 class Routes(a.Record):
     free: Array = a.int64(MAX_WORDS)  # what the spy may pass
     passed: Array = a.int64(MAX_WORDS)  # where a route has steps left
-    # The routes' heads by their last step, before and after a trip between wells.
-    heads: Array = a.int64(2, MAX_WORDS, SIDES)
+    heads: Array = a.int64(MAX_WORDS, SIDES)  # where the routes are, by their last step
 
 
 @rule
@@ -67,11 +66,9 @@ def _appear(head: Array, cells: int) -> None:
 
 
 @rule
-def _follow(routes: Routes, setup: Setup, origin: int, steps: int) -> None:
-    # A step changes a cell's colour, and a trip between wells of one colour does not. So on such
-    # a board the colour tells whether a route has made its trip, and one set of heads will do.
-    apart = setup.well_colour == NONE
-    before, after = routes.heads[0], routes.heads[1 if apart else 0]
+def _follow(routes: Routes, after: Array, setup: Setup, origin: int, steps: int) -> None:
+    """Walk on from `origin`. A route that makes its trip between wells goes on in `after`."""
+    before, apart = routes.heads, setup.well_colour == NONE
     words, stride, cell = setup.words, setup.stride, setup.cell[origin]
     _appear(before[cell // WORD], 1 << cell % WORD)
     for step in range(steps):
@@ -92,6 +89,19 @@ def _follow(routes: Routes, setup: Setup, origin: int, steps: int) -> None:
 
 
 @rule
+def _follow_all(routes: Routes, setup: Setup, origin: int, steps: int) -> None:
+    if setup.well_colour != NONE:
+        # A step changes a cell's colour, and a trip between wells of one colour does not. So
+        # the colour tells whether a route has made its trip, and one set of heads will do.
+        _follow(routes, routes.heads, setup, origin, steps)
+        return
+    after = a.local(Routes).heads
+    _follow(routes, after, setup, origin, steps)
+    for word in range(setup.words):
+        _appear(routes.heads[word], _anyhow(after[word]))
+
+
+@rule
 def trace(routes: Routes, public: Public, setup: Setup) -> None:
     """Follow every route of the roll, and set `public.reach`, `reached` and `blocked`."""
     me, words, stride = public.turn, setup.words, setup.stride
@@ -102,11 +112,10 @@ def trace(routes: Routes, public: Public, setup: Setup) -> None:
         if seat != me:
             remove(routes.free, setup.cell[public.spies[seat]])
             remove(routes.free, setup.cell[public.guards[seat]])
-    _follow(routes, setup, origin, public.dice[0] + public.dice[1])
+    _follow_all(routes, setup, origin, public.dice[0] + public.dice[1])
     reached = 0
     for word in range(words):
-        ends = _anyhow(routes.heads[0, word]) | _anyhow(routes.heads[1, word])
-        public.reach[word] = ends & setup.streets[word]
+        public.reach[word] = _anyhow(routes.heads[word]) & setup.streets[word]
         here = routes.passed[word]
         above = routes.passed[word - 1] if word > 0 else 0
         below = routes.passed[word + 1] if word + 1 < words else 0

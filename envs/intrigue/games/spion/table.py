@@ -5,7 +5,7 @@ A *square* is a place where a figure can stand: the embassies come first, then t
 the starts. A *cell* is a place on the map's grid, and a set of cells is an array of words.
 """
 
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from enum import auto
 
 from intrigue import authoring as a
@@ -87,7 +87,7 @@ class Public(a.BasePublic):
     reach: Array = a.int64(MAX_WORDS)  # the streets where the move can end
     # Only without recall:
     unread: Array = a.int8(MAX_SEATS)  # how many transfers are news to each seat
-    transfers: Sequence[Transfer] = a.nested(Transfer, TRANSFERS)  # newest first
+    transfers: MutableSequence[Transfer] = a.nested(Transfer, TRANSFERS)  # newest first
     mixed: Array = a.int8(HANDS_OF_FOUR // 8 + 1)  # each four that filled a holder without a win
 
 
