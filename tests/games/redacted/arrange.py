@@ -10,6 +10,7 @@ publicly holds no item is not asked about goggles, gifts or combat items. For ch
 `state.view(seat).events()`, `state.secrets()`, `seen` and the functions here.
 """
 
+import collections
 import functools
 
 import intrigue
@@ -221,3 +222,75 @@ def is_knocked_out(state, seat):
 
 def whose_turn(state):
     return state._table.public.active
+
+
+def offered(state, verb):
+    """The objects of the legal actions with this verb."""
+    return {name.split(":")[1] for name in legal(state) if name.startswith(f"{verb}:")}
+
+
+def meeting(own, other, rooms=("kitchen", "office"), **position):
+    """Seat 0 has walked in on seat 1, and they have shown these cards."""
+    return play(arrange(rooms, **position), f"go:{rooms[1]}", f"show:{own}", f"show:{other}")
+
+
+def fight(own, other, rooms=("kitchen", "office"), **position):
+    """As `meeting`, and then nobody plays a combat item."""
+    return pass_until(meeting(own, other, rooms, **position), "fight-ended")
+
+
+def pass_until(state, kind):
+    while not events(state, kind):
+        state.apply("pass")
+    return state
+
+
+def odds(state, action, kind, field):
+    """{value: probability} for a field of the first event of this kind that `action` causes."""
+    before, found = len(events(state, kind)), collections.Counter()
+    for probability, after in state.outcomes(action):
+        found[events(after, kind)[before][field]] += probability
+    return dict(found)
+
+
+def impression(state, seat):
+    """All that a seat is given, by channel."""
+    view = state.view(seat)
+    return {
+        "observation": view.observation.tolist(),
+        "mask": view.action_mask.tolist(),
+        "key": view.information_key,
+        "events": view.events(),
+        "text": view.describe(),
+    }
+
+
+def told_apart(one, other, by=None):
+    """The seats to which two states differ: in any channel, or in the one named."""
+    pairs = [(impression(one, s), impression(other, s)) for s in range(one.game.num_players)]
+    return {seat for seat, (a, b) in enumerate(pairs) if (a[by] != b[by] if by else a != b)}
+
+
+def sneak(state, *rooms):
+    """The active player gives up what is left of the turn, and sneaks through these rooms."""
+    if not offered(state, "sneak"):
+        state.apply("pass")
+    return play(state, *[f"sneak:{room}" for room in rooms])
+
+
+def zone(rooms=("kitchen", "vault"), **position):
+    return arrange(rooms, mission="danger-zone", **position)
+
+
+def sounding(state, action, room):
+    """Each outcome of `action` whose first alarm card is that room's."""
+    before = len(events(state, "alarm"))
+    outcomes = [after for _, after in state.outcomes(action)]
+    return [after for after in outcomes if events(after, "alarm")[before]["room"] == room]
+
+
+def guard_fight(card, **position):
+    """Seat 0 shows a card to the guard in the office, who has a knife."""
+    return play(
+        zone(guards=["office"], guard_deck=["knife"], **position), "go:office", f"show:{card}"
+    )
