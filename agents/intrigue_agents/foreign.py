@@ -1,7 +1,9 @@
 """Users' functions, and objects that don't subclass `Agent`, as agents."""
 
 import inspect
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -49,6 +51,13 @@ class _DuckAgent(Agent):
         return getattr(self._duck, name)
 
 
+def raised(error: Exception) -> str:
+    """What went wrong in a user's code, and where, on one line."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    words = " ".join(str(error).split())[:300]
+    return f"raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}: {words}"
+
+
 def is_foreign(agent: Agent) -> bool:
     """Whether a user wrote it."""
     module = type(agent).__module__
@@ -58,7 +67,10 @@ def is_foreign(agent: Agent) -> bool:
 def as_agent(thing: Any, game: Game, name: str) -> Agent:
     """`thing` itself if it is an `Agent`, else an agent that asks it."""
     if isinstance(thing, Agent):
-        made_for = getattr(thing, "game", game)
+        if not hasattr(thing, "rng") or not hasattr(thing, "game"):  # no super().__init__()
+            for key, value in vars(Agent(game, 0)).items():
+                vars(thing).setdefault(key, value)
+        made_for = thing.game
         if (made_for.name, made_for.action_names) != (game.name, game.action_names):
             raise IntrigueError(f"The agent {name} was made for {made_for.spec}, not {game.spec}.")
         return thing

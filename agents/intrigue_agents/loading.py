@@ -16,7 +16,7 @@ from intrigue.engine.game import checked_seed
 from intrigue.engine.options import split_spec
 from intrigue.errors import unknown
 from intrigue_agents.agent import Agent
-from intrigue_agents.foreign import as_agent
+from intrigue_agents.foreign import as_agent, raised
 
 # Each is called as `(game, seed, **options)`. Its other parameters are the name's options.
 BUILT_IN = {
@@ -74,7 +74,7 @@ def _imported(module_name: str, attribute: str) -> Any:
     try:
         module = importlib.import_module(module_name)
     except Exception as error:
-        reason = f"{type(error).__name__}: {error}"
+        reason = f"{type(error).__name__}: {' '.join(str(error).split())}"
         raise IntrigueError(
             f"Can't import the agent's module {module_name!r}. {reason}."
         ) from error
@@ -100,7 +100,12 @@ def _from_object(thing: Any, game: Game, seed: int, options: Mapping[str, str]) 
             signature.bind(*arguments, **named)
         except TypeError:
             continue
-        return as_agent(thing(*arguments, **named), game, thing.__name__)
+        try:
+            return as_agent(thing(*arguments, **named), game, thing.__name__)
+        except IntrigueError:
+            raise
+        except Exception as error:
+            raise IntrigueError(f"Making the agent {thing.__name__} {raised(error)}") from error
     raise IntrigueError(
         f"An agent class is made from (game, seed) and its options, but {thing.__name__} "
         f"needs ({', '.join(signature.parameters)})."

@@ -40,6 +40,14 @@ class Weigher:
     def probabilities(self, batch):
         return np.tile([0.0, 1.0], (len(batch), 1))
 
+class Orphan(Chooser):
+    def __init__(self):
+        pass
+
+class Faulty:
+    def __init__(self):
+        {}["weights"]
+
 class Needy:
     def __init__(self, game, seed, weights):
         pass
@@ -60,7 +68,7 @@ def users_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", ["function", "Subclass", "Chooser", "Duck", "BareDuck", "Weigher", "instance"]
+    "name", ["function", "Subclass", "Chooser", "Duck", "BareDuck", "Weigher", "Orphan", "instance"]
 )
 def test_every_form_of_a_users_agent_plays(name):
     rows = intrigue_agents.play("kuhn_v0", [f"users_agents:{name}"] * 2, range(20))
@@ -91,6 +99,7 @@ def test_an_agent_loads_as_itself():
         ("tests.arena.planted:Counting:levle=3", "Did you mean 'level'"),
         ("tests.arena.planted:Counting:level=x", "valid integer, not 'x'"),
         ("users_agents:functoin", "Did you mean 'function'"),
+        ("users_agents:Faulty", "raised KeyError at users_agents.py"),
         ("users_agents:number", "is no agent"),
         ("users_agents:Needy", r"needs \(game, seed, weights\)"),
         ("users_agents:function:x=1", "takes no options"),

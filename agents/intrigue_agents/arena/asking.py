@@ -3,10 +3,8 @@
 import contextlib
 import ctypes
 import threading
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,6 +14,7 @@ from intrigue.engine.actions import action_number
 from intrigue.errors import listing, unknown
 from intrigue_agents.agent import Agent, NoProbabilitiesError, sample
 from intrigue_agents.batch import Batch
+from intrigue_agents.foreign import raised
 
 ON_ILLEGAL = ("raise", "retry", "forfeit")
 RETRIES = 3
@@ -130,11 +129,7 @@ class Asker:
         except IntrigueError as error:
             raise AgentError(f"The agent {self.name} failed: {error}") from error
         except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            raise AgentError(
-                f"The agent {self.name} raised {type(error).__name__} at "
-                f"{Path(place.filename).name}:{place.lineno}: {' '.join(str(error).split())[:300]}"
-            ) from error
+            raise AgentError(f"The agent {self.name} {raised(error)}") from error
 
     def _decide(self, batch: Batch) -> tuple[np.ndarray, Any]:
         agent, probabilities = self.agent, None

@@ -43,13 +43,18 @@ def play_chunk(chunk: Chunk) -> Played:
             Asker(p.name, stack.enter_context(_seated(p, chunk.game, seed)), chunk.conduct)
             for p in players
         ]
+        before = [statistics_of(asker.agent) for asker in askers]
         room = _Room(chunk, players, askers, np.random.default_rng(derived(seed, "room")))
         played = room.play()
     for number, (player, asker) in enumerate(zip(players, askers, strict=True)):
         played.faults += dict.fromkeys(asker.faults)
         if is_made_afresh(player.source):
             decisions = int(played.decisions[room.seating == number].sum())
-            played.statistics.append((player.name, decisions, statistics_of(asker.agent)))
+            figures = {
+                key: value - before[number].get(key, 0) if isinstance(value, int) else value
+                for key, value in statistics_of(asker.agent).items()
+            }
+            played.statistics.append((player.name, decisions, figures))
     for row, number in enumerate(played.games.tolist()):
         if number in chunk.studied and played.endings[row] != Ending.PENDING:
             deal_seed = chunk.fixtures[number].deal.seed
