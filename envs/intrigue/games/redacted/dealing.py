@@ -24,6 +24,7 @@ from intrigue.games.redacted.names import (
     ANY_ITEM,
     BRIEFCASES,
     COMMON_ITEMS,
+    MAX_SEATS,
     NOWHERE,
     WEAPONS,
     WEAPONS_IN_BOX,
@@ -84,14 +85,18 @@ def _fill_briefcases(table: Table, setup: Setup) -> None:
 
 
 @rule
-def _deal_one_of(table: Table, setup: Setup, seat: int) -> None:
+def _deal_one_of(table: Table, setup: Setup, place: int) -> None:
     """A scenario's secret item. The others on its list stay aside, unseen."""
-    pool, among = setup.starts[seat].one_of, 0
+    pool, among = setup.one_of[place], 0
     for item in range(len(Item)):
         among |= (pool[item] > 0) << item
     item = draw_weighted(table, pool)
-    emit(table, Event.DREW, seat, secret=(item,), audience=only(seat))
-    move(table, setup, item, Place.ASIDE, seat, only(seat), among)
+    audience = only(place) if place < MAX_SEATS else 0
+    if audience:
+        emit(table, Event.DREW, place, secret=(item,), audience=audience)
+    else:
+        emit(table, Event.FILLED, public=(place - Place.RED_BRIEFCASE,), secret=(item,))
+    move(table, setup, item, Place.ASIDE, place, audience, among)
 
 
 @rule
@@ -126,10 +131,11 @@ def deal(table: Table, setup: Setup) -> None:
     hooks.prepare(table, setup)
     if setup.fills_briefcases:
         _fill_briefcases(table, setup)
+    for place in range(Place.DECK):
+        if total(setup.one_of[place]) > 0:
+            _deal_one_of(table, setup, place)
     for seat in range(setup.players):
-        if total(setup.starts[seat].one_of) > 0:
-            _deal_one_of(table, setup, seat)
         for _ in range(setup.starts[seat].draws):
             draw_item(table, setup, seat)
-    table.public.phase = Phase.BEGIN_TURN
+    table.public.active, table.public.phase = setup.first_turn, Phase.BEGIN_TURN
     play_on(table, setup)

@@ -24,6 +24,7 @@ from intrigue.games.redacted.records import Setup
 
 _SEAT_KEYS = ["room", "loyalty", "items", "one_of", "draws", "wounded", "spent"]
 _START_KEYS = [
+    "turn",
     "loyalties",
     "deck",
     "helicopter",
@@ -51,7 +52,10 @@ class Opening:
     loyalties: Sequence[int]
     """Those dealt in secret."""
     piles: dict[int, Sequence[int]]
+    in_briefcases: list[list[int]] = field(default_factory=lambda: [[], []])
+    """For each briefcase, the items of which it holds one."""
     fills_briefcases: bool = False
+    turn: int = 0
     helicopter: int = NOTHING
     destroyed: list[int] = field(default_factory=list)
     dark: bool = False
@@ -124,6 +128,7 @@ def _cards(opening: Opening) -> list[tuple[int, int]]:
     for number, seat in enumerate(opening.seats):
         cards += [(item, number) for item in seat.items]
         cards += [(item, Place.ASIDE) for item in seat.one_of]
+    cards += [(item, Place.ASIDE) for items in opening.in_briefcases for item in items]
     return sorted(cards)
 
 
@@ -150,8 +155,8 @@ def _check(file: DataFile, opening: Opening, mission: Mission) -> None:
         raise file.error("the seats draw more items than start.deck has.")
     if len(set(opening.destroyed)) != len(opening.destroyed):
         raise file.error("start.destroyed names a nation twice, which would have ended the game.")
-    for case in (Place.RED_BRIEFCASE, Place.BLUE_BRIEFCASE):
-        if {Item.RED_BRIEFCASE, Item.BLUE_BRIEFCASE} & set(opening.piles[case]):
+    for inside in opening.in_briefcases:
+        if {Item.RED_BRIEFCASE, Item.BLUE_BRIEFCASE} & set(inside):
             raise file.error("a briefcase can't start inside a briefcase.")
 
 
@@ -167,10 +172,6 @@ def read_opening(
         file, "[start]", file.keys(tables.get("start", {}), "[start]", [], _START_KEYS)
     )
     nations = Team.labels()[:2] if mission.claims_items else ()
-    piles: dict[int, Sequence[int]] = {Place.DECK: start.many("deck", Item.labels())}
-    for case in (Place.RED_BRIEFCASE, Place.BLUE_BRIEFCASE):
-        inside = start.one(case.name.lower(), Item.labels())
-        piles[case] = [] if inside == NOTHING else [inside]
     opening = Opening(
         [
             _read_seat(
@@ -179,7 +180,9 @@ def read_opening(
             for n, seat in enumerate(tables["seat"])
         ],
         start.many("loyalties", Loyalty.labels()),
-        piles,
+        {Place.DECK: start.many("deck", Item.labels())},
+        [start.many(key, Item.labels()) for key in ("red_briefcase", "blue_briefcase")],
+        turn=start.simple("turn", int, range(len(tables["seat"]))),
         helicopter=start.one("helicopter", nations),
         destroyed=start.many("destroyed", nations),
         dark=start.simple("dark", bool, (False, True)),
@@ -195,7 +198,12 @@ def lay_out_opening(opening: Opening, setup: Setup) -> None:
         setup.kind_of[number], setup.starts_in[number] = item, place
     setup.first_card[:] = [sum(item < kind for item, _ in cards) for kind in range(len(Item) + 1)]
     setup.fills_briefcases, setup.dark = opening.fills_briefcases, opening.dark
-    setup.helicopter = opening.helicopter
+    setup.helicopter, setup.first_turn = opening.helicopter, opening.turn
+    pools = dict(enumerate(seat.one_of for seat in opening.seats))
+    pools |= dict(enumerate(opening.in_briefcases, Place.RED_BRIEFCASE))
+    for place, pool in pools.items():
+        for item in pool:
+            setup.one_of[place, item] += 1
     for nation in opening.destroyed:
         setup.destroyed[nation] = 1
     for loyalty in opening.loyalties:
@@ -207,7 +215,5 @@ def lay_out_opening(opening: Opening, setup: Setup) -> None:
         if seat.loyalty != NOTHING:
             start.loyalties = 1 << seat.loyalty
             setup.loyalties[seat.loyalty] += 1
-        for item in seat.one_of:
-            start.one_of[item] += 1
         for weapon in seat.spent:
             start.spent[weapon] = 1

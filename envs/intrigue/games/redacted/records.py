@@ -137,6 +137,7 @@ class Public(BasePublic):
     shut_by: int = int8()
     armory: int = int8()
     arrests: int = int8()
+    ending: int = int8()
     winners: int = int8()  # teams; without loyalties, seats
     turn: Turn = nested(Turn)
     meeting: Meeting = nested(Meeting)
@@ -191,7 +192,6 @@ class Start(Record):
     spent: Array = int8(WEAPONS)
     loyalties: int = int8()  # those that it may be dealt
     draws: int = int8()
-    one_of: Array = int8(len(Item))
 
 
 @record
@@ -221,7 +221,9 @@ class Setup(BaseSetup):
     first_card: Array = int8(len(Item) + 1)
     starts_in: Array = int8(MAX_CARDS)
     starts: Sequence[Start] = nested(Start, MAX_SEATS)
+    one_of: Array = int8(Place.DECK, len(Item))  # for each hand and briefcase
     fills_briefcases: bool = flag()
+    first_turn: int = int8()
     helicopter: int = int8()
     destroyed: Array = int8(NATIONS + 1)
     dark: bool = flag()

@@ -11,6 +11,7 @@ from intrigue.games.redacted.names import (
     NOTHING,
     NOWHERE,
     Card,
+    Ending,
     Item,
     Loyalty,
     MissionName,
@@ -155,7 +156,7 @@ def learned(public: Public, seat: Seat, edition: Edition) -> Iterator[str]:
 
 def _now(public: Public, seat: Seat, edition: Edition) -> Iterator[str]:
     if public.player == NOBODY:
-        winners = edition.axes["winners"][public.winners]
+        winners = f"{edition.axes['winners'][public.winners]} ({Ending(public.ending).label})"
         yield (
             "The rounds have run out."
             if public.truncated

@@ -31,7 +31,7 @@ class Mission:
 
 @rule
 def end(table: Table, ending: int, winners: int) -> None:
-    table.public.winners = winners
+    table.public.ending, table.public.winners = ending, winners
     table.public.phase = Phase.OVER
     emit(table, Event.ENDED, public=(ending, winners))
     finish(table)
