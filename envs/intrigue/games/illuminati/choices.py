@@ -5,6 +5,7 @@ The chain so far is kept in the seat's own record, and a verb is offered only if
 
 from intrigue import authoring as a
 from intrigue.authoring import Array, Choices, record, rule
+from intrigue.engine.jit.rule import inlined
 from intrigue.games.illuminati import attacks, hands, piles, plots, strength
 from intrigue.games.illuminati.cards import FIRST_GROUP, MAX_GROUP_CARDS, Does, Side
 from intrigue.games.illuminati.names import Verb
@@ -16,6 +17,7 @@ from intrigue.games.illuminati.table import (
     Seat,
     Setup,
     action_on,
+    is_attacking,
     is_goal,
     is_group,
     is_illuminati,
@@ -30,15 +32,6 @@ def _bits(*verbs: Verb) -> int:
     return sum(1 << verb for verb in verbs)
 
 
-_VERBS_BY_PHASE = (
-    0,
-    _bits(Verb.BUY),
-    _bits(Verb.ATTACH, Verb.INSTALL),
-    _bits(Verb.BUY, Verb.INSTALL, Verb.CONTROL, Verb.DESTROY, Verb.PLAY, Verb.MOVE, Verb.EXCHANGE),
-    _bits(Verb.PRIVILEGE, Verb.AID, Verb.DEFEND),
-    _bits(Verb.PLAY, Verb.AID, Verb.DEFEND),
-    0,
-)
 _WITH_PLOTS = _bits(Verb.DISCARD, Verb.PLAY, Verb.PRIVILEGE, Verb.AID, Verb.DEFEND)
 _WITH_GROUP_CARDS = _bits(Verb.DISCARD, Verb.ATTACH, Verb.INSTALL, Verb.EXCHANGE)
 
@@ -62,7 +55,7 @@ def side_of(verb: int) -> int:
     return Side.ATTACK if verb == Verb.AID else Side.DEFENCE if verb == Verb.DEFEND else Side.EITHER
 
 
-@rule
+@inlined
 def needs_second(setup: Setup, verb: int, first: int) -> bool:
     if verb == Verb.BUY:
         return is_group(setup, first)
@@ -72,7 +65,7 @@ def needs_second(setup: Setup, verb: int, first: int) -> bool:
     return verb == Verb.ATTACH or verb == Verb.MOVE or verb == Verb.CONTROL or verb == Verb.DESTROY
 
 
-@rule
+@inlined
 def _fits_second(public: Public, setup: Setup, me: int, verb: int, first: int, card: int) -> bool:
     if verb == Verb.PLAY:
         return plots.can_aim(public, setup, me, action_on(setup, first), card)
@@ -87,7 +80,7 @@ def _fits_second(public: Public, setup: Setup, me: int, verb: int, first: int, c
     return strength.can_attack(public, setup, first, card)
 
 
-@rule
+@inlined
 def find_seconds(
     public: Public, setup: Setup, me: int, verb: int, first: int, picks: Picks, most: int
 ) -> None:
@@ -160,7 +153,7 @@ def _can_help(public: Public, setup: Setup, me: int, card: int, side: int) -> bo
     return strength.contribution(public, setup, public.attack, card, side) > 0
 
 
-@rule
+@inlined
 def _fits_first(public: Public, setup: Setup, me: int, verb: int, card: int) -> bool:
     if verb == Verb.AID or verb == Verb.DEFEND:
         return _can_help(public, setup, me, card, side_of(verb))
@@ -189,7 +182,7 @@ def _fits_first(public: Public, setup: Setup, me: int, verb: int, card: int) -> 
     return placed.tokens > 0 and not is_resource(setup, card) and has_arrow
 
 
-@rule
+@inlined
 def _gather(
     public: Public, setup: Setup, me: int, verb: int, pile: Pile, picks: Picks, most: int
 ) -> None:
@@ -207,7 +200,7 @@ def _gather(
         _push(picks, card)
 
 
-@rule
+@inlined
 def find_firsts(
     public: Public, seat: Seat, setup: Setup, verb: int, picks: Picks, most: int
 ) -> None:
@@ -254,21 +247,7 @@ def _must_discard(public: Public, seat: Seat, setup: Setup, picks: Picks) -> boo
 
 
 @rule
-def _verbs_to_try(public: Public, me: int) -> int:
-    if public.pending.card != 0:
-        return 1 << Verb.PLAY
-    verbs = _VERBS_BY_PHASE[public.phase]
-    if not public.attack.just_declared:
-        verbs &= ~(1 << Verb.PRIVILEGE)
-    if not attacks.may_help(public, me, Side.ATTACK):
-        verbs &= ~(1 << Verb.AID)
-    if not attacks.may_help(public, me, Side.DEFENCE):
-        verbs &= ~(1 << Verb.DEFEND)
-    return verbs
-
-
-@rule
-def has_agent(public: Public, seat: Seat, setup: Setup) -> bool:
+def _has_agent(public: Public, seat: Seat, setup: Setup) -> bool:
     if public.phase != Phase.COMMIT or not attacks.may_use_agent(public, setup, seat.number):
         return False
     return piles.copies_in(seat.groups, public.attack.target) > 0
@@ -291,6 +270,51 @@ def card_picked(public: Public, me: int, verb: int, which: int) -> int:
     return me if verb == Verb.ILLUMINATI else a.absolute(public, me, which + 1)
 
 
+@inlined
+def _try(
+    public: Public, seat: Seat, setup: Setup, choices: Choices, verb: int, picks: Picks
+) -> None:
+    find_firsts(public, seat, setup, verb, picks, 1)
+    if picks.count > 0:
+        a.offer(choices, setup, verb)
+
+
+@rule
+def _offer_answers(
+    public: Public, seat: Seat, setup: Setup, choices: Choices, picks: Picks
+) -> None:
+    if public.attack.just_declared:
+        _try(public, seat, setup, choices, Verb.PRIVILEGE, picks)
+    if attacks.may_help(public, seat.number, Side.ATTACK):
+        _try(public, seat, setup, choices, Verb.AID, picks)
+    if attacks.may_help(public, seat.number, Side.DEFENCE):
+        _try(public, seat, setup, choices, Verb.DEFEND, picks)
+    if _has_agent(public, seat, setup):
+        a.offer(choices, setup, Verb.AGENT)
+
+
+@rule
+def _offer_verbs(public: Public, seat: Seat, setup: Setup, choices: Choices, picks: Picks) -> None:
+    phase = public.phase
+    if public.pending.card != 0 or phase == Phase.ACT or phase == Phase.ROLL:
+        _try(public, seat, setup, choices, Verb.PLAY, picks)
+    if public.pending.card != 0:
+        return
+    if is_attacking(public):
+        _offer_answers(public, seat, setup, choices, picks)
+    if phase == Phase.BUY or phase == Phase.ACT:
+        _try(public, seat, setup, choices, Verb.BUY, picks)
+    if phase == Phase.ATTACH:
+        _try(public, seat, setup, choices, Verb.ATTACH, picks)
+    if phase == Phase.ATTACH or phase == Phase.ACT:
+        _try(public, seat, setup, choices, Verb.INSTALL, picks)
+    if phase == Phase.ACT:
+        _try(public, seat, setup, choices, Verb.CONTROL, picks)
+        _try(public, seat, setup, choices, Verb.DESTROY, picks)
+        _try(public, seat, setup, choices, Verb.MOVE, picks)
+        _try(public, seat, setup, choices, Verb.EXCHANGE, picks)
+
+
 @rule
 def legal(public: Public, seat: Seat, setup: Setup, choices: Choices) -> None:
     picks = a.local(Picks)
@@ -300,16 +324,8 @@ def legal(public: Public, seat: Seat, setup: Setup, choices: Choices) -> None:
             action = action_for(public, setup, seat.number, picks.cards[index])
             verb, which = a.verb_and_object(setup, action)
             a.offer(choices, setup, verb, which)
-        return
-    if _must_discard(public, seat, setup, picks):
+    elif _must_discard(public, seat, setup, picks):
         a.offer(choices, setup, Verb.DISCARD)
-        return
-    a.offer(choices, setup, Verb.PASS)
-    verbs = _verbs_to_try(public, seat.number)
-    while verbs:
-        find_firsts(public, seat, setup, a.lowest_bit(verbs), picks, 1)
-        if picks.count > 0:
-            a.offer(choices, setup, a.lowest_bit(verbs))
-        verbs &= verbs - 1
-    if public.pending.card == 0 and has_agent(public, seat, setup):
-        a.offer(choices, setup, Verb.AGENT)
+    else:
+        a.offer(choices, setup, Verb.PASS)
+        _offer_verbs(public, seat, setup, choices, picks)

@@ -29,6 +29,7 @@ def _lay_out_cards(cards: CardSet, setup: Setup) -> None:
         setup.cards[seat].arrows = ILLUMINATI_ARROWS
     for number, entry in enumerate(cards.entries, FIRST_GROUP):
         setup.cards[number] = entry.card  # type: ignore[index]
+        setup.one_copy[number - FIRST_GROUP] = 1 / entry.card.copies
     setup.first_resource = FIRST_GROUP + len(cards.of_sort(GROUP))
     setup.first_plot = setup.first_resource + len(cards.of_sort(RESOURCE))
     setup.first_illuminati = setup.first_plot + len(cards.of_sort(PLOT))

@@ -2,7 +2,7 @@
 
 from intrigue import authoring as a
 from intrigue.authoring import Observation, mark, put, rule, share
-from intrigue.games.illuminati import choices, strength
+from intrigue.games.illuminati import choices, strength, warming
 from intrigue.games.illuminati.cards import (
     ALIGNMENT_COUNT,
     FIRST_GROUP,
@@ -29,6 +29,7 @@ from intrigue.games.illuminati.table import (
 _CARD_BITS = 8
 _MOST_LEAD = 20
 _MOST_SUM = 50
+_FIGURES = 14
 
 
 class Piece(a.Pieces):
@@ -41,7 +42,7 @@ class Piece(a.Pieces):
     )
     ILLUMINATI = (MAX_SEATS, "illuminati"), "each seat's Illuminati"
     SEATS = (
-        (MAX_SEATS, 14),
+        (MAX_SEATS, _FIGURES),
         "in the game; active; asked; defending; groups, of those to win; nearness to the special "
         "goal; power, of 60; Illuminati tokens, of 2; free arrows, of 10; kills, of 6; group "
         "cards, of 20; plots, of 10; group deck, of 20; plot deck, of 50",
@@ -64,7 +65,7 @@ class Piece(a.Pieces):
         "as help, what it adds, of 10; else its power plus its arrows, of 10",
     )
     ATTACK = (
-        (14,),
+        (_FIGURES,),
         "to control; to destroy; a disaster or assassination; by an Illuminati; privileged; "
         "attack and defence, of 50; their difference, from -20 to 20; the odds; the roll, of 12; "
         "the agent used by each side; passes, of 6; the target's branch, of 6",
@@ -77,6 +78,17 @@ class Piece(a.Pieces):
         (a.RECENT_EVENTS, a.recent_width(Event, MAX_SEATS, _CARD_BITS)),
         "without recall: the last events",
     )
+
+
+@a.record
+class _Row(a.Record):
+    values: a.Array = a.float32(_FIGURES)
+
+
+@rule
+def _of(count: int, most: int) -> float:
+    """Like `share`, for a count that is never below 0 and a constant `most`."""
+    return min(count, most) * (1 / most)
 
 
 @rule
@@ -93,8 +105,8 @@ def _observe_clock(public: Public, seat: Seat, setup: Setup, observation: Observ
     put(observation, Piece.CLOCK, seat.number / 5, 2)
     put(observation, Piece.CLOCK, share(setup.groups_to_win, 12), 3)
     put(observation, Piece.CLOCK, _flag(setup.printed_modifiers), 4)
-    put(observation, Piece.CLOCK, share(public.moves_made, 4), 5)
-    put(observation, Piece.CLOCK, share(public.privileges_used, 4), 6)
+    put(observation, Piece.CLOCK, _of(public.moves_made, 4), 5)
+    put(observation, Piece.CLOCK, _of(public.privileges_used, 4), 6)
     put(observation, Piece.CLOCK, _flag(public.pending.card != 0), 7)
 
 
@@ -104,34 +116,26 @@ def _observe_player(
 ) -> None:
     player = public.camps[owner]
     mark(observation, Piece.ILLUMINATI, offset, player.illuminati - setup.first_illuminati)
-    figures = (
-        1.0,
-        _flag(owner == public.active),
-        _flag(owner == public.player),
-        _flag(is_attacking(public) and owner == public.attack.defender),
-        share(player.groups, setup.groups_to_win),
-        player.special,
-        share(player.power, 60),
-        share(public.placed[owner].tokens, 2),
-        share(player.free_arrows, 10),
-        share(player.destroyed.count, 6),
-        share(player.group_cards, 20),
-        share(player.plots, 10),
-        share(player.group_deck, 20),
-        share(player.plot_deck, 50),
-    )
-    for index in range(len(figures)):
-        put(observation, Piece.SEATS, figures[index], offset, index)
+    row = a.local(_Row).values
+    row[0], row[1], row[2] = 1, _flag(owner == public.active), _flag(owner == public.player)
+    row[3] = _flag(is_attacking(public) and owner == public.attack.defender)
+    row[4], row[5] = share(player.groups, setup.groups_to_win), player.special
+    row[6], row[7] = _of(player.power, 60), _of(public.placed[owner].tokens, 2)
+    row[8], row[9] = _of(player.free_arrows, 10), _of(player.kills, 6)
+    row[10], row[11] = _of(player.group_cards, 20), _of(player.plots, 10)
+    row[12], row[13] = _of(player.group_deck, 20), _of(player.plot_deck, 50)
+    a.put_row(observation, Piece.SEATS, row, offset)
+    whose = offset * 0.1 if offset else 1.0
     for index in range(1, player.roster.count):
         card = player.roster.cards[index]
         placed, column = public.placed[card], card - FIRST_GROUP
-        put(observation, Piece.OWNER, offset * 0.1 if offset else 1.0, column)
+        put(observation, Piece.OWNER, whose, column)
         put(observation, Piece.TOKEN, 1.0 * placed.tokens, column)
         if index < player.groups:
             guard = placed.resistance + strength.closeness(public, card)
-            put(observation, Piece.POWER, min(placed.power, 10) * 0.1, column)
-            put(observation, Piece.GUARD, min(guard, 25) * 0.04, column)
-            put(observation, Piece.BRANCH, share(placed.branch, 6), column)
+            put(observation, Piece.POWER, _of(placed.power, 10), column)
+            put(observation, Piece.GUARD, _of(guard, 25), column)
+            put(observation, Piece.BRANCH, _of(placed.branch, 6), column)
 
 
 @rule
@@ -148,24 +152,20 @@ def _lead_share(attack: Attack) -> float:
 @rule
 def _observe_attack(public: Public, setup: Setup, observation: Observation) -> None:
     attack = public.attack
-    figures = (
-        _flag(attack.aim == Aim.CONTROL),
-        _flag(attack.aim == Aim.DESTROY),
-        _flag(is_plot(setup, attack.attacker)),
-        _flag(is_illuminati(attack.attacker)),
-        _flag(attack.privileged),
-        share(attack.strength, _MOST_SUM),
-        share(attack.defence, _MOST_SUM),
+    row = a.local(_Row).values
+    row[0], row[1] = _flag(attack.aim == Aim.CONTROL), _flag(attack.aim == Aim.DESTROY)
+    row[2], row[3] = _flag(is_plot(setup, attack.attacker)), _flag(is_illuminati(attack.attacker))
+    row[4] = _flag(attack.privileged)
+    row[5], row[6] = share(attack.strength, _MOST_SUM), share(attack.defence, _MOST_SUM)
+    row[7], row[8], row[9] = (
         _lead_share(attack),
         strength.chance(setup, attack),
-        attack.roll / 12,
-        _flag(a.hears(attack.agents, public.active)),
-        _flag(a.hears(attack.agents, attack.defender)),
-        attack.passes / MAX_SEATS,
-        share(public.placed[attack.target].branch, 6),
+        _of(attack.roll, 12),
     )
-    for index in range(len(figures)):
-        put(observation, Piece.ATTACK, figures[index], index)
+    row[10] = _flag(a.hears(attack.agents, public.active))
+    row[11] = _flag(a.hears(attack.agents, attack.defender))
+    row[12], row[13] = _of(attack.passes, MAX_SEATS), _of(public.placed[attack.target].branch, 6)
+    a.put_row(observation, Piece.ATTACK, row)
     for role in range(2):
         card = attack.target if role else attack.attacker
         _focus(observation, card, 1.0 if role else 0.5)
@@ -227,10 +227,9 @@ def _observe_hand(observation: Observation, pile: Pile) -> None:
 
 @rule
 def _observe_memory(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
-    for card in range(FIRST_GROUP, setup.first_illuminati):
-        if public.gone[card] > 0:
-            gone = public.gone[card] / setup.cards[card].copies
-            put(observation, Piece.GONE, gone, card - FIRST_GROUP)
+    for index in range(setup.first_illuminati - FIRST_GROUP):
+        gone = public.gone[FIRST_GROUP + index] * setup.one_copy[index]
+        put(observation, Piece.GONE, gone, index)
     for offset in range(setup.players - 1, 0, -1):
         rival = a.absolute(public, seat.number, offset)
         if not public.camps[rival].out:
@@ -250,11 +249,13 @@ def _best_goal_card(public: Public, seat: Seat, setup: Setup) -> float:
 
 @rule
 def observe(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
+    warming.fetch_players(public, setup)
     _observe_clock(public, seat, setup, observation)
     for offset in range(setup.players):
         owner = a.absolute(public, seat.number, offset)
         if not public.camps[owner].out:
             _observe_player(public, setup, observation, owner, offset)
+    warming.fetch_cards(public, setup)
     if not public.camps[seat.number].out:
         _observe_hand(observation, seat.groups)
         _observe_hand(observation, seat.plots)
@@ -268,6 +269,7 @@ def observe(public: Public, seat: Seat, setup: Setup, observation: Observation) 
         _observe_pending(public, seat, observation)
     if seat.number == public.player and (seat.verb != Verb.PASS or public.phase == Phase.LEAD):
         _observe_chain(public, seat, setup, observation)
+    warming.fetch_hands(public, setup)
     if setup.recall:
         _observe_memory(public, seat, setup, observation)
     else:

@@ -63,7 +63,7 @@ def can_attack(public: Public, setup: Setup, attacker: int, target: int) -> bool
 def closeness(public: Public, target: int) -> int:
     """BI."""
     depth = public.placed[target].depth
-    return NEXT_TO_ILLUMINATI if depth == 1 else ONE_GROUP_FURTHER if depth == 2 else 0
+    return NEXT_TO_ILLUMINATI * (depth == 1) + ONE_GROUP_FURTHER * (depth == 2)
 
 
 @rule

@@ -105,6 +105,7 @@ def refresh(public: Public, setup: Setup, seat: int) -> None:
     for index in range(player.groups):
         _refresh_numbers(public, setup, seat, player.roster.cards[index])
     player.power = player.free_arrows = 0
+    player.kills = player.destroyed.count
     for index in range(1, player.groups):
         group = player.roster.cards[index]
         public.placed[public.placed[group].master].free_arrows -= 1

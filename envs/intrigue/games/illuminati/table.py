@@ -77,6 +77,7 @@ class Player(a.Record):
     groups: int = a.int16()  # the Illuminati counted
     power: int = a.int16()
     free_arrows: int = a.int16()
+    kills: int = a.int16()
     special: float = a.float32()  # how near the special goal is; 1 when it is met
     immune: int = a.int64()
     abilities: Array = a.int8(len(Does))  # the summed amounts of lasting effects, by kind
@@ -139,8 +140,8 @@ class Seat(a.BaseSeat):
     verb: int = a.int8()  # the move being put together; `pass` when there is none
     first: int = a.int16()  # its first card plus one
     groups: Pile = a.nested(Pile)  # groups and resources
-    plots: Pile = a.nested(Pile)
     known: Array = a.nested(Memo, MAX_SEATS)  # of each rival's plots
+    plots: Pile = a.nested(Pile)
     exposed: Array = a.nested(Memo, MAX_SEATS)  # to each rival, of one's own
 
 
@@ -180,6 +181,7 @@ class Setup(a.BaseSetup):
     first_plot: int = a.int16()
     first_illuminati: int = a.int16()
     goal_cards: int = a.int32()
+    one_copy: Array = a.float64(MAX_CARDS)  # as a share of the copies, from the first group on
     roll_weights: Array = a.int8(ROLLS)
     illuminati_copies: Array = a.int8(MAX_ILLUMINATI)
     cards: Sequence[Card] = a.nested(Card, MAX_CARDS)
