@@ -117,7 +117,7 @@ def test_listening_is_the_loss_from_shuffled_statements():
     bases = {"deaf": Deaf, "touchy": Touchy}
     agents = {n: speaker(base, "say-team:+0-red", "say-team:+0-blue") for n, base in bases.items()}
     listens = tournament("redacted_v0:max_rounds=25", agents, 60).behaviour["listens"]["by_agent"]
-    assert listens["deaf"]["interval"][0] < 0 < listens["deaf"]["interval"][1]
+    assert listens["deaf"]["value"] == 0 < listens["deaf"]["interval"][1] < 0.1
     assert listens["touchy"]["interval"][0] > 0.4
 
 

@@ -82,10 +82,11 @@ def statistics_of(agent: Any) -> dict[str, float]:
 
 @contextlib.contextmanager
 def _seated(player: Player, game: Game, seed: int) -> Iterator[Agent]:
-    agent = load(player.source, game, derived(seed, "agent", player.name))
+    dice = player.dice or player.name
+    agent = load(player.source, game, derived(seed, "agent", dice))
     own = agent.rng
     if agent is player.source:
-        agent.rng = np.random.default_rng(derived(seed, player.name, own.bit_generator.state))
+        agent.rng = np.random.default_rng(derived(seed, dice, own.bit_generator.state))
     try:
         yield behaviour.garbled(agent, derived(seed, "garbling")) if player.garbled else agent
     finally:

@@ -163,7 +163,7 @@ def match(
     players = dict(zip(("a", "b", "partner"), _players(schedule.game, sources), strict=False))
     trials: list[Trial] = []
     for deal in endless_deals(schedule.game, schedule.seed):
-        trials += add_trials(schedule, deal, *players.values())
+        trials += _add_trials(schedule, deal, *players.values())
         if not trials:
             raise IntrigueError(f"Nobody has a partner in {schedule.game.spec}.")
         if len(trials) >= games:
@@ -178,7 +178,7 @@ def match(
     return result
 
 
-def add_trials(
+def _add_trials(
     schedule: Schedule, deal: Deal, a: Player, b: Player, partner: Player | None = None
 ) -> list[Trial]:
     """Schedule one deal of a match."""
@@ -189,7 +189,7 @@ def add_trials(
             others = [(partner or b) if seat in team else b for seat in range(len(deal.sides))]
             own = [a if seat in place else other for seat, other in enumerate(others)]
             instead = [b if player is a else player for player in own]
-            games = schedule.add(deal, own, a), schedule.add(deal, instead, a)
+            games = schedule.add(deal, own), schedule.add(deal, instead)
             trials.append(Trial(*games, place[0], deal.sides[place[0]], deal.number))
     return trials
 

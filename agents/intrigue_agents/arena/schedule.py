@@ -40,6 +40,8 @@ class Player:
     pace: Pace
     garbled: bool = False
     """Whether it hears the others' statements shuffled."""
+    dice: str | None = None
+    """What its seeds are made from, if not from its name."""
 
     @classmethod
     def entered(cls, game: Game, name: str, source: Any) -> "Player":

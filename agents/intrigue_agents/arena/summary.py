@@ -21,7 +21,7 @@ def span(interval: Sequence[float]) -> str:
 
 def amount(value: float, unit: str) -> str:
     """A figure of behaviour."""
-    return {"share": "{:z.0%}", "bits": "{:z.2f} bits"}.get(unit, "{:+z.2f}").format(value)
+    return {"share": "{:z.0%}", "bits": "{:z.2f}"}.get(unit, "{:+z.2f}").format(value)
 
 
 def cycle_sentence(cycles: list[list[str]]) -> str:
@@ -60,6 +60,13 @@ def summary(result: dict[str, Any]) -> str:
 
 def behaviour_rows(result: dict[str, Any]) -> list[list[str]]:
     return [
-        [name, *(amount(f["value"], each["unit"]) if f else "-" for f in each["by_agent"].values())]
+        [name, *(_cell(figure, each["unit"]) for figure in each["by_agent"].values())]
         for name, each in result["behaviour"].items()
     ]
+
+
+def _cell(figure: dict[str, Any] | None, unit: str) -> str:
+    if figure is None:
+        return "-"
+    reach = max(abs(end - figure["value"]) for end in figure["interval"])
+    return f"{amount(figure['value'], unit)} ±{amount(reach, unit).strip('+%')}"

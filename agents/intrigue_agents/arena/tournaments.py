@@ -17,7 +17,7 @@ from intrigue.errors import unknown
 from intrigue_agents.arena.behaviour import has_talk, measures_of
 from intrigue_agents.arena.entrants import read_entrants
 from intrigue_agents.arena.folder import write_json
-from intrigue_agents.arena.matches import Trial, add_trials
+from intrigue_agents.arena.matches import Trial
 from intrigue_agents.arena.running import Settings, run
 from intrigue_agents.arena.schedule import MAX_GAMES, Deal, Player, Schedule, endless_deals
 from intrigue_agents.arena.seeds import derived
@@ -128,10 +128,7 @@ def _arrange(
     """Fill the schedule. Give the games that are rated, and each entrant's test of listening."""
     rated: set[int] = set()
     listening: dict[str, list[Trial]] = {name: [] for name in entrants}
-    garbled = {
-        player: dataclasses.replace(player, name=f"{player.name} (garbled)", garbled=True)
-        for player in itertools.chain(*entrants.values())
-    }
+    twins = {player: _twins(player) for player in itertools.chain(*entrants.values())}
     studies, talks = bool(measures_of(schedule.game)), has_talk(schedule.game)
     count, fewest_deals = 0, max(map(len, entrants.values()))
     for deal in endless_deals(schedule.game, schedule.seed):
@@ -151,9 +148,30 @@ def _arrange(
         if count < behaviour and studies:
             schedule.studied.update(numbers)
             for name, player in sent.items() if talks else ():
-                listening[name] += add_trials(schedule, deal, garbled[player], player)
+                listening[name] += _add_listening(schedule, deal, player, *twins[player])
         count += len(deal.teams())
     return sorted(rated), listening
+
+
+def _twins(player: Player) -> tuple[Player, Player]:
+    """Two copies with the same dice. If the agent never listens, they play the same games."""
+    plain = dataclasses.replace(player, name=f"{player.name} (ungarbled)", dice=f"{player.name}'")
+    return dataclasses.replace(plain, name=f"{player.name} (garbled)", garbled=True), plain
+
+
+def _add_listening(
+    schedule: Schedule, deal: Deal, player: Player, garbled: Player, plain: Player
+) -> list[Trial]:
+    trials = []
+    for team in deal.teams():
+        game, baseline = (
+            schedule.add(
+                deal, [twin if s in team else player for s in range(len(deal.sides))], twin
+            )
+            for twin in (garbled, plain)
+        )
+        trials.append(Trial(game, baseline, team[0], deal.sides[team[0]], deal.number))
+    return trials
 
 
 def _sent(schedule: Schedule, name: str, players: list[Player], deal: Deal) -> Player:

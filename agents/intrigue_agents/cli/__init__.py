@@ -14,6 +14,8 @@ import intrigue
 
 _COMMANDS = (
     "games",
+    "play",
+    "replay",
     "train",
     "match",
     "exploit",
