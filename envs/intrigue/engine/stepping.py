@@ -1,19 +1,27 @@
 """The compiled loops of a batch. They serve every game."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import types
+from numba.core import config
+from numba.extending import intrinsic
 
 from intrigue.engine import native
 from intrigue.engine.chance import game_seed
 from intrigue.engine.choices import allows, random_choice
 from intrigue.engine.jit.kernels import kernel
-from intrigue.engine.jit.primitives import at, zero_bytes
+from intrigue.engine.jit.primitives import at, prefetch, zero_bytes
 from intrigue.engine.jit.rule import inlined
 from intrigue.engine.native import Machine, core, row
-from intrigue.engine.table import NOBODY, Dice
+from intrigue.engine.table import NOBODY, Core, Dice
 
 _MOST_EMPTY_GAMES = 10_000
+_CLAIM = 16
+"""How many tables a thread takes at a time."""
+_CACHE_LINE = 64
+_MOST_FETCHED = 4096
+_CHOICES = Core.choices.offset  # type: ignore[attr-defined]
 
 
 class Turn(NamedTuple):
@@ -44,6 +52,31 @@ class Schedule(NamedTuple):
     places: np.ndarray
     games: np.ndarray
     seeds: np.ndarray
+
+
+@intrinsic
+def _claim_atomically(typing: Any, counter: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        array = context.make_array(counter)(context, builder, args[0])
+        return builder.atomic_rmw("add", array.data, args[1], "monotonic")
+
+    return types.int64(counter, types.int64), generate
+
+
+def _claim_plainly(counter: np.ndarray, count: int) -> int:
+    counter[0] += count
+    return int(counter[0] - count)
+
+
+_claim = _claim_plainly if config.DISABLE_JIT else _claim_atomically
+"""Add to a counter that threads share, and give what it was."""
+
+
+@inlined
+def _fetch(address: int, size: int) -> None:
+    """Have memory on its way while the rules run: a batch is larger than a core's own cache."""
+    for offset in range(0, min(size, _MOST_FETCHED), _CACHE_LINE):
+        prefetch(address + offset)
 
 
 @inlined
@@ -101,23 +134,31 @@ def step_tables(
     schedule: Schedule,
     deal: bool,
     restart: bool,
-    first: int,
-    stop: int,
+    claimed: np.ndarray,
 ) -> None:
-    """Step tables `first` to `stop` or, with `deal`, start the games in `schedule.seeds`."""
-    for k in range(first, stop):
-        table = row(tables, k)
-        playing = deal or core(table).player != NOBODY
-        if deal:
-            native.start(machine, table, schedule.seeds[k])
-        elif playing:
-            native.play(machine, table, actions[k])
-        ended = playing and core(table).player == NOBODY
-        _report(machine, table, k, turn, ended and not (deal and restart))
-        if ended and restart:
-            _start_next(machine, table, k, schedule)
-        if playing:
-            _show(machine, table, k, turn)
+    """Step the tables or, with `deal`, start the games in `schedule.seeds`.
+
+    Threads share the work as they go, through the counter `claimed`, so none waits for a late one.
+    """
+    while True:
+        first = _claim(claimed, _CLAIM)
+        if first >= len(tables):
+            return
+        for k in range(first, min(first + _CLAIM, len(tables))):
+            table = row(tables, k)
+            playing = deal or core(table).player != NOBODY
+            if deal:
+                native.start(machine, table, schedule.seeds[k])
+            elif playing:
+                _fetch(row(turn.observation, k), turn.observation.strides[0])
+                native.play(machine, table, actions[k])
+                _fetch(row(tables, k + 1), machine.table_size)
+            ended = playing and core(table).player == NOBODY
+            _report(machine, table, k, turn, ended and not (deal and restart))
+            if ended and restart:
+                _start_next(machine, table, k, schedule)
+            if playing:
+                _show(machine, table, k, turn)
 
 
 @kernel
@@ -139,5 +180,6 @@ def copy_views(machine: Machine, tables: np.ndarray, which: np.ndarray, views: n
 @kernel
 def pick_at_random(tables: np.ndarray, dice: np.ndarray, actions: np.ndarray) -> None:
     for k in range(len(tables)):
+        prefetch(row(tables, k + 8) + _CHOICES)
         choices = core(row(tables, k)).choices
         actions[k] = random_choice(choices, at(Dice, row(dice, 0))) if choices.count else 0

@@ -1,12 +1,12 @@
 """`VectorEnv`: many tables of one game, stepped in one compiled call."""
 
-import itertools
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+from numba.core import config
 
 from intrigue.engine import stepping
 from intrigue.engine.actions import refusal
@@ -41,6 +41,8 @@ class VectorEnv:
         self.game = game
         self.num_envs = count = whole_number("num_envs", num_envs, 1, MAX_TABLES)
         self._threads = min(whole_number("threads", threads, 1, MAX_THREADS), count)
+        if config.DISABLE_JIT:
+            self._threads = 1  # in Python, two threads could claim the same tables
         self._restart = bool(restart)
         self._histories: list[History] | None = [] if history else None
         self._tables = game._new_tables(count)
@@ -74,7 +76,7 @@ class VectorEnv:
         if seeds is None:
             stepping.plan_next_games(schedule)
         else:
-            if np.ndim(seeds) != 1 or len(seeds) != self.num_envs:
+            if _as_array(seeds, object).shape != (self.num_envs,):
                 raise IntrigueError(f"seeds must hold one seed for each of {self.num_envs} tables.")
             checked = [whole_number("A seed", seed, 0, MAX_SEED) for seed in seeds]
             schedule.seeds[:] = schedule.roots[:] = checked
@@ -87,7 +89,7 @@ class VectorEnv:
     def step(self, actions: Sequence[int] | np.ndarray) -> Turn:
         """Play one action at every table. If one is illegal, no table moves."""
         self._require_reset()
-        given = np.asarray(actions)
+        given = _as_array(actions)
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise IllegalAction(
                 f"actions must be {self.num_envs} integers, one for each table, "
@@ -166,20 +168,36 @@ class VectorEnv:
                 histories[k] = Step(histories[k], int(actions[k]))
 
     def _run(self, actions: np.ndarray, deal: bool) -> None:
-        machine, count, threads = self.game._machine, self.num_envs, self._threads
-        common = (machine, self._tables, actions, self._turn, self._schedule, deal, self._restart)
-        if threads > 1 and (self._pool is None or self._pool[0] != os.getpid()):
-            self._pool = os.getpid(), ThreadPoolExecutor(threads - 1)  # threads die in a fork
-        bounds = [count * part // threads for part in range(threads + 1)]
+        machine, claimed = self.game._machine, np.zeros(1, np.int64)
+        work = (
+            machine,
+            self._tables,
+            actions,
+            self._turn,
+            self._schedule,
+            deal,
+            self._restart,
+            claimed,
+        )
         if self._step_tables is None:
-            self._step_tables = stepping.step_tables.for_types_of(*common, 0, 0)
-        others = [
-            self._pool[1].submit(self._step_tables, *common, first, stop)
-            for first, stop in itertools.pairwise(bounds[1:])
-            if self._pool
+            self._step_tables = stepping.step_tables.for_types_of(*work)
+        helpers = [
+            self._helpers().submit(self._step_tables, *work) for _ in range(self._threads - 1)
         ]
         try:
-            self._step_tables(*common, 0, bounds[1])
+            self._step_tables(*work)
         finally:
-            for other in others:
-                other.result()
+            for helper in [each for each in helpers if not each.cancel()]:
+                helper.result()
+
+    def _helpers(self) -> ThreadPoolExecutor:
+        if self._pool is None or self._pool[0] != os.getpid():  # threads die in a fork
+            self._pool = os.getpid(), ThreadPoolExecutor(self._threads - 1)
+        return self._pool[1]
+
+
+def _as_array(given: Any, dtype: Any = None) -> np.ndarray:
+    try:
+        return np.asarray(given, dtype)
+    except ValueError:  # it is ragged
+        return np.asarray(None)
