@@ -39,7 +39,7 @@ def _checks() -> None:
 
 
 def _search() -> None:
-    intrigue_agents.match(_SMALL, "ismcts:simulations=4", "random", games=2)
+    intrigue_agents.match(_SMALL, "ismcts:simulations=16", "random", games=2)
 
 
 def _learners(settings_by_agent: dict[str, dict[str, Any]]) -> None:
@@ -49,7 +49,7 @@ def _learners(settings_by_agent: dict[str, dict[str, Any]]) -> None:
             train(_SMALL, agent, iterations=1, out=run, settings=settings, quiet=True)
             train(iterations=2, out=run, resume=True, quiet=True)
             intrigue_agents.match(_SMALL, run, "random", games=2)
-            intrigue_agents.exploit(_SMALL, run)
+            intrigue_agents.exploit(_SMALL, run, show=1)
 
 
 def _parts(games: Sequence[str]) -> dict[str, Callable[[], None]]:

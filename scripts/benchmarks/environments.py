@@ -89,16 +89,17 @@ def _aec_loop(env: Any) -> Probe:
 
     def play() -> int:
         decisions = 0
-        for _ in env.agent_iter(200):
-            observation, _, terminated, truncated, _ = env.last()
-            if terminated or truncated:
-                env.step(None)
-            else:
-                actions = observation["action_mask"].nonzero()[0]
-                decisions += len(actions) > 1
-                env.step(actions[int(pick() * len(actions))])
-        if not env.agents:
-            env.reset()
+        while decisions < 200:
+            for _ in env.agent_iter(200):
+                observation, _, terminated, truncated, _ = env.last()
+                if terminated or truncated:
+                    env.step(None)
+                else:
+                    actions = observation["action_mask"].nonzero()[0]
+                    decisions += len(actions) > 1
+                    env.step(actions[int(pick() * len(actions))])
+            if not env.agents:
+                env.reset()
         return decisions
 
     return Probe(rate(play), f"{env.last()[0]['observation'].size:,} values")

@@ -106,7 +106,7 @@ def test_rendering_shows_the_selected_seat(capsys):
     started(render_mode="human")
     assert capsys.readouterr().out.strip() == text
     with pytest.raises(IntrigueError, match="Unknown render_mode"):
-        intrigue.env("kuhn_v0", render_mode="rgb_array")
+        intrigue.env("kuhn_v0", render_mode="video")
 
 
 def test_pettingzoos_wrappers_fit():

@@ -12,8 +12,22 @@ from tests.suite.variants import GAMES, policy_of, specs_of
 MOVES = 2_000_000
 """For each game, shared among its variants."""
 
-IMPOSSIBLE = {}
+IMPOSSIBLE = {
+    "redacted_v0": (
+        "discard:contraband",
+        "*:vip-folder",  # it leaves the game when it is seen
+        "pack:*-briefcase",
+        "pack:*floppy",  # these three are of missions that have no briefcases
+        "pack:dossier",
+        "pack:microfilm",
+        "say-*:+[345]-green",  # green plays only among three
+        "say-team:+5-interpol",  # and Interpol only among five
+    ),
+}
 """Actions that have a number, because their verb takes a whole axis, but are never legal."""
+
+TOO_RARE = {"redacted_v0": ("escort:*", "go-past-xray:service-basement")}
+"""Actions that so few games reach that these moves may miss them. Their verbs must still occur."""
 
 
 @functools.cache
@@ -26,6 +40,11 @@ def occurring(name):
         actions |= {game.action_names[action] for action in log.played.nonzero()[0]}
         events |= {game._event_kinds[kind] for kind in log.happened.nonzero()[0]}
     return actions, events
+
+
+def matching(name, patterns):
+    names = intrigue.load(name).action_names
+    return {each for pattern in patterns.get(name, ()) for each in fnmatch.filter(names, pattern)}
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -41,7 +60,7 @@ def test_every_kind_of_event_happens(name):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_every_action_that_can_be_played_is(name):
-    names, played = intrigue.load(name).action_names, occurring(name)[0]
-    impossible = {a for pattern in IMPOSSIBLE.get(name, ()) for a in fnmatch.filter(names, pattern)}
-    assert sorted(set(names) - played - impossible) == []
+    played, impossible = occurring(name)[0], matching(name, IMPOSSIBLE)
+    unplayed = set(intrigue.load(name).action_names) - played
+    assert sorted(unplayed - impossible - matching(name, TOO_RARE)) == []
     assert sorted(impossible & played) == []

@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import functools
 import io
 import itertools
 import pickle
@@ -10,6 +9,7 @@ import random
 import tempfile
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -151,7 +151,12 @@ def rewards(sample: Sample) -> None:
 
 def pettingzoo(sample: Sample) -> None:
     """PettingZoo's own `api_test`, `seed_test` and `render_test` pass."""
-    make = functools.partial(intrigue.env, sample.game)
+
+    def make(render_mode: str | None = None) -> Any:
+        env = intrigue.env(sample.game, render_mode)
+        env.metadata["render_modes"].remove("human")  # it would open a window
+        return env
+
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # its advice is against any Dict observation
         from pettingzoo.test import api_test, render_test, seed_test
