@@ -1,0 +1,177 @@
+"""`Lobby`: the tables and replays of one server, and the tokens that lead to them."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+import intrigue
+from intrigue import Game, IntrigueError, State
+from intrigue.engine.chance import MAX_SEED
+from intrigue.engine.game import checked_seed
+from intrigue.engine.options import whole_number
+from intrigue.errors import unknown
+from intrigue_agents.table import messages, saves
+from intrigue_agents.table.opinions import opinion
+from intrigue_agents.table.positions import live, unskipped
+from intrigue_agents.table.review import Review
+from intrigue_agents.table.roster import Roster
+from intrigue_agents.table.table import Chair, StaleError, Table
+
+MAX_TABLES = 32
+MAX_NAME = 24
+_ABANDONED_AFTER = 24 * 3600
+_log = logging.getLogger(__name__)
+
+
+class UnknownTokenError(IntrigueError):
+    def __init__(self) -> None:
+        super().__init__("This link leads to no game here. The server may have been restarted.")
+
+
+class FullError(IntrigueError):
+    """There is no room for another table."""
+
+
+def person(name: str = "") -> Chair:
+    name = " ".join(name.split())
+    if len(name) > MAX_NAME or not name.isprintable():
+        raise IntrigueError(f"A name is at most {MAX_NAME} printable characters.")
+    return Chair(name or "a person", secrets.token_urlsafe(24))
+
+
+class Lobby:
+    def __init__(self, roster: Roster, folder: Path, pace: float = 0.7) -> None:
+        self.roster, self.folder, self.pace = roster, folder, pace
+        self.tables: list[Table] = []
+        self._own_games: dict[str, Game] = {}
+        self._reviews: dict[str, Review] = {}
+        self._lock = threading.RLock()
+        self._saving = threading.Lock()
+
+    def add_game(self, game: Game) -> None:
+        """Offer a game from the command line on the start page, before the standard ones."""
+        self._own_games[messages.title(game)] = game
+
+    def games(self) -> list[str]:
+        return list(dict.fromkeys([*self._own_games, *intrigue.variants()]))
+
+    def game(self, title: str) -> Game:
+        """A page can't give options of its own, since some of those name files."""
+        if title not in self.games():
+            raise IntrigueError(unknown("game", title, self.games()))
+        with self._lock:
+            return live(self._own_games.get(title) or intrigue.load(title))
+
+    def usual_chairs(self, game: Game, people: int) -> list[Chair]:
+        """People first. The given agents take the other seats in turn, or else the default does."""
+        whole_number("people", people, 1, game.num_players)
+        self.roster.check(game)
+        agents = self.roster.given or self.roster.offered(game)[:1]
+        others = [Chair(agents[k % len(agents)]) for k in range(game.num_players - people)]
+        return [*(person() for _ in range(people)), *others]
+
+    def deal(self, game: Game, chairs: Sequence[Chair], seed: int | None = None) -> Table:
+        if len(chairs) != game.num_players or not any(chair.token for chair in chairs):
+            raise IntrigueError(
+                f"This game has {game.num_players} seats, at least one for a person."
+            )
+        with self._lock:
+            return self.open(live(game).new_state(seed), chairs, seed)
+
+    def resume(self, path: Path, people: int) -> Table:
+        """Play on from a saved table, or from any replay."""
+        state = unskipped(intrigue.load_replay(path))[-1]
+        chairs = saves.read_chairs(path, state.game.num_players)
+        for chair in chairs or ():
+            if not chair.token and chair.name not in self.roster.offered(state.game):
+                raise IntrigueError(
+                    f"{path}: the agent {chair.name[:200]!r} played here. A file can't load an "
+                    "agent by itself: if you trust it, name it with --agent."
+                )
+        table = self.open(state, chairs or self.usual_chairs(state.game, people))
+        table.file = path.expanduser() if chairs else None
+        return table
+
+    def open(self, state: State, chairs: Sequence[Chair], seed: int | None = None) -> Table:
+        seeds = np.random.default_rng(checked_seed(seed)).integers(MAX_SEED, size=len(chairs))
+        with self._lock:
+            leaving = self._one_too_many()
+            agents = {
+                seat: self.roster.load(chair.name, state.game, int(seeds[seat]))
+                for seat, chair in enumerate(chairs)
+                if not chair.token
+            }
+            table = Table(state, chairs, agents, self.pace)
+            table.on_move = self._keep_saved
+            for chair in leaving.chairs if leaving else ():
+                self._reviews.pop(chair.token or "", None)
+            self.tables = [*(each for each in self.tables if each is not leaving), table]
+        table.start()
+        return table
+
+    def seat(self, token: str) -> tuple[Table, int]:
+        for table in self.tables:
+            for seat, chair in enumerate(table.chairs):
+                if chair.token and secrets.compare_digest(chair.token.encode(), token.encode()):
+                    return table, seat
+        raise UnknownTokenError
+
+    def hint(self, token: str, mark: str) -> messages.Message:
+        table, seat = self.seat(token)
+        view = table.asked(seat, mark).state.view(seat)
+        name = self.roster.offered(view.game)[0]
+        agent = self.roster.load(name, view.game, view.information_key % MAX_SEED)
+        return {"agent": name} | opinion(agent, view)
+
+    def add_review(self, review: Review) -> str:
+        self._reviews[token := secrets.token_urlsafe(24)] = review
+        return token
+
+    def review(self, token: str) -> Review:
+        """A replay from the command line, or that of a seat's game once it is over."""
+        if token not in self._reviews:
+            table, _ = self.seat(token)
+            if not table.state.is_over:
+                raise StaleError("A game can be replayed once it is over.")
+            names = [chair.name for chair in table.chairs]
+            self._reviews[token] = Review(table.state.to_replay(), self.roster, names)
+        return self._reviews[token]
+
+    def save(self, table: Table) -> Path:
+        """Write a table's file, which is kept up to date from then on."""
+        with self._saving:
+            name = f"{table.state.game.name}-{time.strftime('%Y%m%d-%H%M')}-{secrets.token_hex(2)}"
+            file = table.file or self.folder / f"{name}.json"
+            try:
+                saves.write(table, file)
+            except OSError as error:
+                raise IntrigueError(f"The game could not be saved: {error.strerror}.") from None
+            table.file = file
+        return file
+
+    def close(self) -> None:
+        for table in self.tables:
+            table.close()
+            self._keep_saved(table)
+
+    def _keep_saved(self, table: Table) -> None:
+        try:
+            if table.file:
+                self.save(table)
+        except IntrigueError as error:
+            table.trouble = str(error)
+            _log.error("%s: %s", table.file, error)
+
+    def _one_too_many(self) -> Table | None:
+        """The table that gives way to a new one, if one has to."""
+        if len(self.tables) < MAX_TABLES:
+            return None
+        for table in sorted(self.tables, key=lambda each: each.last_used):
+            if table.state.is_over or time.monotonic() - table.last_used > _ABANDONED_AFTER:
+                return table
+        raise FullError(f"This server already has its limit of {MAX_TABLES} games in progress.")

@@ -1,0 +1,104 @@
+"""What a browser is sent. Until the game is over, all of it follows from one seat's view."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from intrigue import Game, State, View
+from intrigue.engine.editions import declared_options
+from intrigue.engine.narration import sentences
+from intrigue.engine.options import join_spec, split_spec
+from intrigue.pictures.scene import Scene
+from intrigue_agents.table.positions import after, is_tentative
+from intrigue_agents.table.table import Standing, Table
+
+Message = dict[str, Any]
+
+
+def title(game: Game) -> str:
+    """The game's spec, with files by their names and not their paths."""
+    files = {option.name for option in declared_options(game._rules) if option.values is Path}
+    options = split_spec(game.spec)[1]
+    options.pop("skip_forced", None)
+    return join_spec(game.name, {k: Path(v).name if k in files else v for k, v in options.items()})
+
+
+def shown(scene: Scene) -> Message:
+    """What a table and a replay have in common."""
+    bands = [
+        {
+            "title": band.title,
+            "panels": [{"name": p.name, "width": p.width, "svg": p.svg()} for p in band.panels],
+        }
+        for band in scene.draw()
+    ]
+    return {
+        "game": title(scene.game),
+        "seat": scene.me,
+        "names": list(scene.names),
+        "mover": scene.public.player if scene.public.player >= 0 else None,
+        "picture": bands,
+        "notes": [] if scene.me is None else scene.painter.notes(scene),
+        "log": list(sentences(scene.game, scene.events())),
+    }
+
+
+def _legal(view: View) -> list[int]:
+    return view.action_mask.nonzero()[0].tolist()
+
+
+def _moves(standing: Standing) -> list[Message]:
+    """The legal actions, and as shortcuts whatever can follow one that only opens a move."""
+    state, moves = standing.state, []
+    view = state.view(standing.seat)
+    for action in _legal(view):
+        label, is_pass = view.action_label(action), state.game.action_names[action] == "pass"
+        moves.append({"actions": [action], "label": label, "passes": is_pass})
+        if not standing.can_go_back and is_tentative(state, action):
+            following = after(state, action).view(standing.seat)
+            for second in _legal(following):
+                words = following.action_label(second)
+                if not is_pass and words.split()[0] != label.split()[0]:
+                    words = f"{label}: {words}"
+                elif words.startswith("attack with"):
+                    words = label + words.removeprefix("attack")
+                moves.append({"actions": [action, second], "label": words, "confirm": not is_pass})
+    return moves
+
+
+def ending(state: State, names: Sequence[str]) -> Message:
+    """Who won, who everybody was, and who said what was not so."""
+    scene, seats = Scene.of_state(state, None, names), []
+    statements = [event for event in scene.events() if {"true", "knew"} <= set(event)]
+    for seat, payoff in enumerate(state.returns()):
+        said = [event for event in statements if event["actor"] == seat]
+        lies = [event for event in said if event["knew"] and not event["true"]]
+        public = ({k: v for k, v in e.items() if k not in ("true", "knew")} for e in lies)
+        seats.append(
+            {
+                "role": scene.painter.role(scene, seat),
+                "payoff": payoff,
+                "statements": len(said),
+                "lies": len(lies),
+                "wrong_guesses": sum(not event["true"] for event in said) - len(lies),
+                "lied": list(dict.fromkeys(sentences(state.game, public))),
+            }
+        )
+    return {"truncated": state.truncated, "seats": seats}
+
+
+def for_seat(table: Table, standing: Standing) -> Message:
+    state, names = standing.state, [chair.name for chair in table.chairs]
+    if state.is_over:
+        scene = Scene.of_state(state, standing.seat, names)
+    else:
+        scene = Scene.of_view(state.view(standing.seat), names)
+    return shown(scene) | {
+        "mark": standing.mark,
+        "shared": table.is_shared,
+        "trouble": table.trouble,
+        "prompt": scene.painter.prompt(scene) if standing.is_asked else "",
+        "moves": _moves(standing) if standing.is_asked else [],
+        "can_go_back": standing.can_go_back,
+        "ending": ending(state, names) if state.is_over else None,
+    }

@@ -1,0 +1,55 @@
+"""`Roster`: the only agents that a page may name."""
+
+import threading
+from collections.abc import Sequence
+
+import intrigue
+from intrigue import Game, IntrigueError
+from intrigue.errors import unknown
+from intrigue_agents import loading
+from intrigue_agents.agent import Agent
+
+_PREFERRED = "hard", "scripted"
+_ONLY_WHEN_GIVEN = ("llm",)  # it calls a service, which may cost money
+
+
+class Roster:
+    """The built-in agents, and those that were `given` on the command line."""
+
+    def __init__(self, given: Sequence[str] = ()) -> None:
+        self.given = list(dict.fromkeys(given))
+        self._offered: dict[str, list[str]] = {}
+        self._lock = threading.RLock()
+
+    def check(self, *games: Game) -> None:
+        """Raise if a given agent can play none of the games."""
+        for name in self.given:
+            if not any(self._plays(name, game) for game in games):
+                self._load(name, games[0], 0)
+
+    def offered(self, game: Game) -> list[str]:
+        """Those that can play the game, with the default first."""
+        with self._lock:
+            if game.spec not in self._offered:
+                built_in = [n for n in loading.BUILT_IN if n not in _ONLY_WHEN_GIVEN]
+                preferred = [name for name in _PREFERRED if name in built_in]
+                names = dict.fromkeys([*self.given, *preferred, *built_in])
+                self._offered[game.spec] = [name for name in names if self._plays(name, game)]
+            return self._offered[game.spec]
+
+    def load(self, name: str, game: Game, seed: int | None = None) -> Agent:
+        if name not in self.offered(game):
+            raise IntrigueError(unknown("agent", name, self.offered(game)))
+        return self._load(name, game, seed)
+
+    def _load(self, name: str, game: Game, seed: int | None) -> Agent:
+        # As in training and matches, an agent is never asked about a forced decision.
+        with self._lock:
+            return loading.load(name, intrigue.load(game, skip_forced=True), seed)
+
+    def _plays(self, name: str, game: Game) -> bool:
+        try:
+            self._load(name, game, 0)
+        except IntrigueError:
+            return False
+        return True
