@@ -15,7 +15,7 @@ def test_vanilla_cfr_follows_the_known_course_on_leduc():
     solver.iterate(100)
     assert solver.exploitability().exploitability == pytest.approx(0.0957163530046, abs=1e-12)
     solver.iterate(900)
-    assert solver.exploitability().exploitability == pytest.approx(0.0118178, abs=1e-6)
+    assert solver.exploitability().exploitability == pytest.approx(0.0118178, abs=5e-7)
 
 
 @pytest.mark.parametrize(("spec", "value"), [("kuhn_v0", -1 / 18), ("leduc_v0", -0.085606424)])

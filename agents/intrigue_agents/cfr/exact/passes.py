@@ -8,6 +8,8 @@ from intrigue.engine.jit.kernels import kernel
 from intrigue.engine.jit.rule import rule
 from intrigue_agents.cfr.exact.tree import Form
 
+_TINY = 1e-300  # the reciprocal of much less is infinite
+
 
 class Variant(NamedTuple):
     """What tells the variants of CFR apart.
@@ -114,8 +116,9 @@ def _match_regrets(
             regret = regrets[sequence] = gains * max(regret, 0.0) + losses * min(regret, 0.0)
             policy[sequence] = max(regret + variant.prediction * latest, 0.0)
             total += policy[sequence]
+        scale, even = (1 / total, 0.0) if total > _TINY else (0.0, 1 / (stop - first))
         for sequence in range(first, stop):
-            policy[sequence] = policy[sequence] / total if total > 0 else 1 / (stop - first)
+            policy[sequence] = policy[sequence] * scale + even
 
 
 @kernel
