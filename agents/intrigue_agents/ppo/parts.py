@@ -44,7 +44,7 @@ class Parts:
         self.tables = Tables(games, settings.num_envs, deals, history)
 
         wanted = settings.belief or settings.secret_critic
-        self._secrets = secrets = Secrets(games, self.tables) if wanted else None
+        self._secrets = secrets = Secrets(games, self.tables, settings.secrets) if wanted else None
         self.additions: list[Addition] = [secrets] if secrets else []
         with torch.random.fork_rng(devices=[]), self.hardware.in_use():
             torch.default_generator.manual_seed(seed)  # the same weights for the whole team

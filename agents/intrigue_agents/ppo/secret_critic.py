@@ -8,7 +8,7 @@ from intrigue_agents.ppo.decisions import Decisions
 from intrigue_agents.ppo.kernels.sparse import Sparse
 from intrigue_agents.ppo.layers import ObservationLayer
 from intrigue_agents.ppo.network import Critic
-from intrigue_agents.ppo.secrets import ABSENT, Secrets
+from intrigue_agents.ppo.secrets import Secrets
 
 _WIDTH = 64
 
@@ -23,11 +23,8 @@ class SecretCritic(nn.Module):
         self.value = Critic(width + _WIDTH)
 
     def forward(self, features: Tensor, decisions: Decisions) -> Tensor:
-        classes = decisions.notes["secrets"]
-        one_hot = Sparse(
-            np.arange(len(classes) + 1) * classes.shape[1],
-            (self._first_inputs + classes.clip(0)).astype(np.uint16).ravel(),
-            (classes != ABSENT).astype(np.float32).ravel(),
-        )
+        found = Sparse.of(decisions.notes["secrets"].clip(0))  # the first class needs no input
+        inputs = (self._first_inputs[found.columns] + found.values).astype(np.uint16)
+        one_hot = Sparse(found.starts, inputs, np.ones_like(found.values))
         informed = torch.relu(self.from_secrets(one_hot) + self.from_view(features))
         return self.value(torch.cat([features, informed], dim=1), decisions)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 import intrigue
-from intrigue import Game, VectorEnv
+from intrigue import Game, IntrigueError, VectorEnv
+from intrigue.errors import listing, unknown
 from intrigue_agents.ppo.addition import Addition
 from intrigue_agents.ppo.decisions import Decisions
 from intrigue_agents.ppo.tables import Tables
@@ -19,7 +20,7 @@ SAME_SIDE = "same_side"
 ABSENT = -1
 """The class of a place that a variant lacks, or of a value outside the known range."""
 _MOST_CLASSES = 32
-_MOST_PLACES = 256
+_MOST_INPUTS = 2**16
 _SURVEY_TABLES, _SURVEY_LOOKS, _SURVEY_STEPS = 128, 20, 25
 
 
@@ -36,8 +37,8 @@ def _truth(tables: VectorEnv) -> dict[str, np.ndarray]:
     return tables.secrets() | {SAME_SIDE: tables.sides()}
 
 
-def survey(games: Sequence[Game]) -> list[Secret]:
-    """Find each secret's shape and range by random play. Logs and counts are too wide to keep."""
+def survey(games: Sequence[Game], names: Sequence[str]) -> list[Secret]:
+    """Find each secret's shape and range by random play. Those with many values are left out."""
     seen: dict[str, list[np.ndarray]] = {}
     for game in games:
         tables = intrigue.vector(game, _SURVEY_TABLES, seed=0)
@@ -50,7 +51,7 @@ def survey(games: Sequence[Game]) -> list[Secret]:
     by_seat, found = _by_seat(games), []
     for name, arrays in seen.items():
         shape = tuple(np.max([array.shape[1:] for array in arrays], axis=0).astype(int).tolist())
-        if arrays[0].dtype.kind not in "biu" or not 0 < math.prod(shape) <= _MOST_PLACES:
+        if arrays[0].dtype.kind not in "biu" or 0 in shape:
             continue
         lowest = min(int(array.min()) for array in arrays if array.size)
         classes = max(int(array.max()) for array in arrays if array.size) - lowest + 1
@@ -58,6 +59,13 @@ def survey(games: Sequence[Game]) -> list[Secret]:
             lowest, classes = 0, 2
         if 2 <= classes <= _MOST_CLASSES:
             found.append(Secret(name, shape, name in by_seat, lowest, classes))
+    usable = [secret.name for secret in found]
+    for name in names:
+        if name not in usable:
+            raise IntrigueError(unknown("secret", name, usable))
+    found = [secret for secret in found if secret.name in (names or usable)]
+    if sum(math.prod(secret.shape) * secret.classes for secret in found) > _MOST_INPUTS:
+        raise IntrigueError(f"The secrets are too large. Set secrets to some of {listing(usable)}.")
     return found
 
 
@@ -75,9 +83,9 @@ def _by_seat(games: Sequence[Game]) -> set[str]:
 class Secrets(Addition):
     """Notes `secrets`: for each decision, the class at every place of every secret."""
 
-    def __init__(self, games: Sequence[Game], tables: Tables) -> None:
+    def __init__(self, games: Sequence[Game], tables: Tables, names: Sequence[str]) -> None:
         self._tables = tables
-        self.layout = survey(games)
+        self.layout = survey(games, names)
         self.places = [math.prod(secret.shape) for secret in self.layout]
 
     def note(self, decisions: Decisions, which: np.ndarray) -> None:

@@ -1,10 +1,12 @@
 """PPO's settings."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from intrigue_agents.training.settings import Settings
+
+_LARGEST_ITERATION = 2**24
 
 Width = Annotated[int, Field(ge=1, le=8192)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -92,6 +94,14 @@ class PPOSettings(Settings):
     """The weight of a head that learns to predict the game's secrets; 0 for none."""
     secret_critic: bool = False
     """Let the critic see the game's secrets. The policy never does."""
+    secrets: tuple[str, ...] = ()
+    """The secrets for those two, by name; by default all."""
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if self.num_envs * self.steps > _LARGEST_ITERATION:
+            raise ValueError(f"num_envs times steps can be at most {_LARGEST_ITERATION:,}")
+        return self
 
 
 def fade(start: float, end: float, spent: float, until: float = 1.0) -> float:

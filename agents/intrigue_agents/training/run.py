@@ -24,7 +24,7 @@ from intrigue_agents.training.measures import Measures
 from intrigue_agents.training.monitor import Monitor
 
 SAVE_SECONDS = 30.0
-_MEASURING_SHARE = 0.04
+_MEASURING_SHARE = 0.08
 """The most time that goes on measuring the curve, beside the time that goes on learning."""
 _POINTS = 50
 
