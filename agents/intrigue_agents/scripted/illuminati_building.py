@@ -26,15 +26,15 @@ LAST = 0.01
 
 
 @rule
-def _serves(goal: Effect, traits: int) -> bool:
-    return goal.who & traits != 0 and goal.kind != Does.COUNT_RESOURCES
+def _serves(goal: Effect, traits: int, power: int) -> bool:
+    return goal.who & traits != 0 and power >= goal.least and goal.kind != Does.COUNT_RESOURCES
 
 
 @rule
-def _goals_served(public: Public, seat: Seat, setup: Setup, traits: int) -> int:
-    served = int(_serves(setup.cards[public.camps[seat.number].illuminati].goal, traits))
+def _goals_served(public: Public, seat: Seat, setup: Setup, traits: int, power: int) -> int:
+    served = int(_serves(setup.cards[public.camps[seat.number].illuminati].goal, traits, power))
     for index in range(seat.plots.count):
-        served += _serves(setup.cards[seat.plots.cards[index]].goal, traits)
+        served += _serves(setup.cards[seat.plots.cards[index]].goal, traits, power)
     return served
 
 
@@ -43,7 +43,11 @@ def worth_of_group(public: Public, seat: Seat, setup: Setup, group: int) -> floa
     card = setup.cards[group]
     per_arrow = 1.5 if public.camps[seat.number].free_arrows <= 2 else 0.7
     worth = 1 + card.power + 0.5 * card.global_power + 0.2 * card.resistance
-    return worth + per_arrow * card.arrows + 4 * _goals_served(public, seat, setup, card.traits)
+    return (
+        worth
+        + per_arrow * card.arrows
+        + 4 * _goals_served(public, seat, setup, card.traits, card.power)
+    )
 
 
 @rule
@@ -145,7 +149,10 @@ def worth_of_play(public: Public, seat: Seat, setup: Setup, card: int, on: int) 
     placed = public.placed[on]
     if placed.owner != me:
         return -1.0
-    if effect.kind == Does.ALIGN and _goals_served(public, seat, setup, effect.alignment) == 0:
+    if (
+        effect.kind == Does.ALIGN
+        and _goals_served(public, seat, setup, effect.alignment, placed.power) == 0
+    ):
         return -1.0
-    served = _goals_served(public, seat, setup, traits_of(public, setup, on))
+    served = _goals_served(public, seat, setup, traits_of(public, setup, on), placed.power + 2)
     return FIRST + placed.power + placed.branch + 4 * served

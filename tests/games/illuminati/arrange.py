@@ -11,7 +11,8 @@
     finish_attack(state, roll=7)
 
 A position starts in step 5 of seat 0's turn in round 2, with a token on every card. Forced
-decisions are not skipped, so every link of a chain and every pass is played by name.
+decisions are not skipped, so every link of a chain and every pass is played by name. A seat that
+the table knows to have nothing is not asked, so an attack can end on a commitment: `rig_dice` first.
 """
 
 import csv
@@ -244,7 +245,7 @@ def traits(state, name):
 
 
 def camp(state, seat):
-    """A seat's public counts: `groups`, `group_cards`, `plots`, `group_deck`, `plot_deck`, `out`."""
+    """Public counts: `groups`, `group_cards`, `plots`, `group_deck`, `plot_deck` and `out`."""
     return state._table.public.camps[seat]
 
 

@@ -128,6 +128,7 @@ class Effect(a.Record):
     colour: int = a.int8()
     margin: int = a.int8()  # -1 for a disaster that never destroys
     most: int = a.int8()
+    least: int = a.int8()
     alignments: int = a.int8()
     destroyed: int = a.int8()
     controlled: int = a.int8()

@@ -21,10 +21,14 @@ def allowance(setup: Setup, written: int) -> int:
 
 
 @rule
-def _count(public: Public, setup: Setup, player: Player, start: int, stop: int, who: int) -> int:
+def _count(
+    public: Public, setup: Setup, player: Player, start: int, stop: int, goal: Effect
+) -> int:
     found = 0
     for index in range(start, stop):
-        found += matches(traits_of(public, setup, player.roster.cards[index]), who)
+        card = player.roster.cards[index]
+        is_strong = public.placed[card].power >= goal.least
+        found += is_strong and matches(traits_of(public, setup, card), goal.who)
     return found
 
 
@@ -59,9 +63,9 @@ def _extra_groups(public: Public, setup: Setup, player: Player, goal: Effect) ->
     if goal.kind == Does.COUNT_KILLS:
         return _kills(setup, player, goal.against)
     if goal.kind == Does.COUNT_TWICE:
-        extra = _count(public, setup, player, 1, player.groups, goal.who)
+        extra = _count(public, setup, player, 1, player.groups, goal)
     else:
-        extra = _count(public, setup, player, player.groups, player.roster.count, goal.who)
+        extra = _count(public, setup, player, player.groups, player.roster.count, goal)
     return min(extra, allowance(setup, goal.most))
 
 
@@ -79,7 +83,7 @@ def nearness(public: Public, setup: Setup, seat: int, goal: Effect) -> float:
     if goal.kind == Does.DESTROY_AND_CONTROL:
         to_kill, to_hold = threshold(setup, goal.destroyed), threshold(setup, goal.controlled)
         kills = min(_kills(setup, player, goal.against), to_kill)
-        held = min(_count(public, setup, player, 0, player.groups, goal.who), to_hold)
+        held = min(_count(public, setup, player, 0, player.groups, goal), to_hold)
         return (kills + held) / (to_kill + to_hold)
     return a.share(player.groups + _extra_groups(public, setup, player, goal), setup.groups_to_win)
 

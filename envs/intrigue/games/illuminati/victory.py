@@ -47,7 +47,7 @@ def meets(public: Public, setup: Setup, seat: int, plot: int) -> bool:
 
 
 @rule
-def _winning_card(table: Table, setup: Setup, seat: int) -> int:
+def winning_card(table: Table, setup: Setup, seat: int) -> int:
     plots = table.seats[seat].plots
     for index in range(plots.count):
         if meets(table.public, setup, seat, plots.cards[index]):
@@ -73,7 +73,7 @@ def _check_goals(table: Table, setup: Setup, seat: int) -> None:
     elif player.special >= 1:
         _win(table, seat, Way.SPECIAL_GOAL)
     else:
-        card = _winning_card(table, setup, seat)
+        card = winning_card(table, setup, seat)
         if card != NO_CARD:
             _show(table, seat, card)
             _win(table, seat, Way.GOAL_CARD)

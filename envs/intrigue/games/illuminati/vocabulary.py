@@ -73,7 +73,11 @@ VOCABULARY = {
     Does.IMMUNE: Word("your groups can't be attacked by or with {against}", _LASTING),
     Does.UNMASK: Word("any of your groups may attack a secret group", _LASTING),
     Does.TOTAL_POWER: Word("a total power of {power}, counting {who}", _GOAL, _ANY),
-    Does.COUNT_TWICE: Word("{who} counts twice, for at most {most}", _GOAL, {"most": 3}),
+    Does.COUNT_TWICE: Word(
+        "{who} of power {least} or more counts twice, for at most {most}",
+        _GOAL,
+        {"most": 3, "least": 0},
+    ),
     Does.COUNT_KILLS: Word("{against} that you destroy counts as one you control", _GOAL, _ANY),
     Does.COUNT_RESOURCES: Word(
         "resources count as groups, at most {most}, if they have the traits of {who}",
@@ -98,6 +102,7 @@ _RANGES = {
     "power": (1, 200),
     "margin": (0, 99),
     "most": (1, 20),
+    "least": (0, 50),
     "alignments": (1, len(ALIGNMENT_NAMES)),
     "destroyed": (1, 20),
     "controlled": (1, 20),
@@ -207,5 +212,6 @@ def in_words(effect: Effect, traits: Sequence[str]) -> str:
     return (
         word.sentence.format_map(words)
         .replace(" against any group,", ",")
+        .replace(" of power 0 or more", "")
         .removesuffix(", in any attack")
     )
