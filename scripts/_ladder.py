@@ -63,6 +63,7 @@ def main() -> None:
     parser.add_argument("--times", type=int, default=1, help="play this many times the games")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--out", help="a folder for each game's results and report")
+    parser.add_argument("--resume", action="store_true", help="go on with the runs in --out")
     given = parser.parse_args()
     if strangers := set(given.games) - set(GAMES):
         parser.error(f"no ladder for {', '.join(sorted(strangers))}")
@@ -75,6 +76,7 @@ def main() -> None:
             anchor="random",
             behaviour=games,
             out=given.out and f"{given.out}/{game}",
+            resume=given.resume,
             workers=given.workers,
         )
         print(f"{result}\n\nThat took {time.perf_counter() - start:.0f} s.\n")

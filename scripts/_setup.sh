@@ -13,8 +13,21 @@ install() {
         echo "Installing into .venv" >&2
         .venv/bin/python -m pip install --quiet "pip>=25.1"
         .venv/bin/python -m pip install --quiet --constraint .ci/constraints.txt \
-            --editable ".[train]" ${@/#/--group }
+            --editable ".[play,train]" ${@/#/--group }
         cp pyproject.toml "$stamp"
     fi
     export PATH="$PWD/.venv/bin:$PATH"
+}
+
+# The browser tests drive the system's Chromium. Outside CI they are skipped if there is none.
+install_chromium() {
+    if [ -n "${CHROMIUM:-}" ] || command -v chromium chromium-browser >/dev/null; then
+        return
+    fi
+    if [ -n "${CI:-}" ] && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+        echo "Installing Chromium" >&2
+        apt-get update --quiet >/dev/null
+        DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends \
+            chromium fonts-dejavu-core >/dev/null
+    fi
 }

@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import intrigue
 from scripts.benchmarks.environments import TABLES, TITLES
-from scripts.benchmarks.rows import Limit, Probe, Ratio, Side, clock, rate
+from scripts.benchmarks.rows import Limit, Probe, Ratio, Side, rate
 
 _FIRST_OBSERVATION = "import intrigue; e = intrigue.env('{}_v0'); e.reset(seed=0); e.last()"
 
@@ -89,11 +90,11 @@ def long_game(spec: str, tenth: int) -> Probe:
             state.apply(action)
         return stop - first
 
-    return Probe(rate(play, now=clock), f"decisions {first:,} to {stop:,}")
+    return Probe(rate(play), f"decisions {first:,} to {stop:,}")
 
 
-def _once(name: str, prepare: object, *arguments: object) -> Side:
-    return Side(name, prepare, arguments, cores=2, repeats=1, warm_up=False)  # type: ignore[arg-type]
+def _once(name: str, prepare: Callable[..., Probe], *arguments: object) -> Side:
+    return Side(name, prepare, arguments, cores=2, repeats=1, warm_up=False)
 
 
 def _start(key: str, title: str, most: float, *arguments: str) -> Limit:

@@ -7,6 +7,8 @@ import intrigue
 from intrigue_agents import Agent, match, play, tournament
 from intrigue_agents.agent import RandomAgent
 from intrigue_agents.arena.behaviour import garbled
+from intrigue_agents.arena.behaviour.measures import Sample
+from intrigue_agents.arena.behaviour.probe import SECRET, SIGN, probe
 from intrigue_agents.scripted.agent import ScriptedAgent
 from tests.arena.planted import figures
 
@@ -64,6 +66,18 @@ def test_an_onlooker_reads_only_those_who_give_themselves_away(talkers):
     shows = figures(talkers, "role_shows_by_round_1")
     assert min(shows["honest"], shows["liar"]) > 0.98
     assert [shows["parrot"], shows["mute"]] == pytest.approx([0.5, 0.5], abs=0.08)
+
+
+def test_an_onlooker_finds_nothing_in_noise():
+    rng, covered = np.random.default_rng(0), 0
+    for _ in range(200):
+        samples = [
+            Sample(row // 2, {f"{SIGN}{n}": 1 for n in rng.integers(30, size=5)} | {SECRET: team})
+            for row, team in enumerate(rng.integers(2, size=100))
+        ]
+        low, high = probe("", 1, "").figure(samples).interval
+        covered += low <= 0.5 <= high
+    assert covered / 200 > 0.93
 
 
 def fighter(attacks):

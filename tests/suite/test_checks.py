@@ -5,7 +5,7 @@ import pytest
 import intrigue
 from intrigue.testing import _CHECKS
 from intrigue.testing._sample import Sample
-from tests.suite.variants import SPECS, policy_of
+from tests.suite.variants import GAMES, SPECS, policy_of, specs_of
 
 
 @pytest.fixture(scope="module", params=SPECS)
@@ -17,3 +17,12 @@ def sample(request):
 @pytest.mark.parametrize("check", _CHECKS)
 def test_variant(sample, check):
     _CHECKS[check](sample)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_only_a_board_or_a_card_set_changes_the_spaces(name):
+    spaces = {}
+    for game in map(intrigue.load, specs_of(name)):
+        files = {key: value for key, value in game.data_hashes.items() if key != "scenario"}
+        own = game.action_names, game._spans
+        assert spaces.setdefault(str(files), own) == own, game.spec

@@ -77,6 +77,12 @@ def whispers(table, setup, verb, which):
     kuhn.apply(table, setup, verb, which)
 
 
+def forgets_aloud(table, setup, verb, which):
+    if not setup.recall:
+        a.emit(table, kuhn.Event.PASSED, 0)
+    kuhn.apply(table, setup, verb, which)
+
+
 def resamples_any_card(table, setup, me):
     kuhn.resample(table, setup, me)
     table.seats[1 - me].card = a.draw(table, 3)
@@ -125,6 +131,7 @@ FAULTS = [
     ("leaks", "apply", peeks, r"after bet its views differ in seats\[0\]\.recent"),
     ("leaks", "resample", resamples_own_card, "changes `public` or the observer's own seat"),
     ("keys", "apply", whispers, "two keys for one history"),
+    ("keys", "apply", forgets_aloud, "depend on `recall`"),
     ("resampling", "observe", reaches_past_the_view, "gives it another observation"),
     ("resampling", "resample", resamples_any_card, "in a resample for seat"),
     ("evenness", "resample", resamples_the_lowest, "of the secret 'card'"),

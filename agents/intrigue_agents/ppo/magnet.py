@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from intrigue_agents.ppo.addition import Addition
+from intrigue_agents.ppo.averaging import trailing_rate
 from intrigue_agents.ppo.decisions import Decisions
 from intrigue_agents.ppo.network import Network, Output, frozen_copy, set_weights, weights_of
 from intrigue_agents.ppo.settings import PPOSettings, fade
@@ -32,8 +33,9 @@ class Magnet(Addition):
 
     @torch.no_grad()
     def updated(self, iterations: int) -> None:
+        rate = trailing_rate(self._settings.magnet_lag, iterations)
         for name, trailing in self._magnet.named_parameters():
-            trailing.lerp_(self._network.get_parameter(name), self._settings.magnet_rate)
+            trailing.lerp_(self._network.get_parameter(name), rate)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return weights_of(self._magnet)

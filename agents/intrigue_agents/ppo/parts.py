@@ -11,6 +11,7 @@ from intrigue_agents.agent import Agent
 from intrigue_agents.loading import load
 from intrigue_agents.ppo import trust
 from intrigue_agents.ppo.addition import Addition
+from intrigue_agents.ppo.averaging import Average
 from intrigue_agents.ppo.belief import Belief
 from intrigue_agents.ppo.decisions import group, grouped
 from intrigue_agents.ppo.hardware import Hardware
@@ -62,6 +63,9 @@ class Parts:
             self.additions.append(Imitation(settings, self.tables, teacher))
         if settings.magnet or settings.final_magnet:
             self.additions.append(Magnet(settings, self.network))
+        self._average = Average(settings.average, self.network) if settings.average else None
+        if self._average:
+            self.additions.append(self._average)
         self.pool = None
         if settings.pool:
             self.pool = Pool(settings, self.network, self.tables, members, self.rng)
@@ -78,7 +82,8 @@ class Parts:
         return [rng.bit_generator for rng in (self.rng, *(agent.rng for agent in self._agents))]
 
     def policy(self) -> Snapshot:
-        weights = {k: a for k, a in weights_of(self.network).items() if not k.startswith("critic.")}
+        weights = self._average.weights if self._average else weights_of(self.network)
+        weights = {k: a for k, a in weights.items() if not k.startswith("critic.")}
         if self._settings.store_float16:
             weights |= {k: a.astype(np.float16) for k, a in weights.items() if a.dtype.kind == "f"}
         believed = self._secrets.layout if self._secrets and self._settings.belief else []

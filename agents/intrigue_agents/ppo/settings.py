@@ -1,9 +1,12 @@
 """PPO's settings."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from intrigue import Game
+from intrigue_agents import cfr
 from intrigue_agents.training.settings import Settings
 
 _LARGEST_ITERATION = 2**24
@@ -11,6 +14,23 @@ _LARGEST_ITERATION = 2**24
 Width = Annotated[int, Field(ge=1, le=8192)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(ge=0)]
+
+FOR_SMALL_GAMES = {
+    "hidden": [64, 64],
+    "num_envs": 1024,
+    "steps": 8,
+    "minibatch": 2048,
+    "learning_rate": 0.006,
+    "discount": 1.0,
+    "final_discount": 1.0,
+    "entropy": 0.04,
+    "final_entropy": 0.02,
+    "shaping": 0.0,
+    "magnet": 0.5,
+    "final_magnet": 0.5,
+    "average": 0.1,
+}
+"""Where exploitability is exact, it is the measure. These aim at an equilibrium."""
 
 
 class PPOSettings(Settings):
@@ -70,8 +90,10 @@ class PPOSettings(Settings):
     """The weight of the KL divergence from a trailing copy of the policy, at the start."""
     final_magnet: Weight = 0.0
     """The same at the end."""
-    magnet_rate: Share = 0.01
-    """How far that copy moves toward the policy in each iteration."""
+    magnet_lag: Share = 0.25
+    """That copy is the average of about this share of the run so far."""
+    average: Share = 0.0
+    """Save the average weights of about this share of the run; with 0, the last ones."""
     pool: tuple[str, ...] = ()
     """Agents to play with and against; "past" is earlier selves. Repeat one to meet it more."""
     pool_share: Share = 0.5
@@ -96,6 +118,10 @@ class PPOSettings(Settings):
     """Let the critic see the game's secrets. The policy never does."""
     secrets: tuple[str, ...] = ()
     """The secrets for those two, by name; by default all."""
+
+    @classmethod
+    def defaults_for(cls, game: Game) -> Mapping[str, Any]:
+        return FOR_SMALL_GAMES if cfr.fits(game) else {}
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:

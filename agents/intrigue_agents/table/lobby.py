@@ -17,7 +17,7 @@ from intrigue.engine.options import whole_number
 from intrigue.errors import unknown
 from intrigue_agents.table import messages, saves
 from intrigue_agents.table.opinions import opinion
-from intrigue_agents.table.positions import live, unskipped
+from intrigue_agents.table.positions import after, is_tentative, live, unskipped
 from intrigue_agents.table.review import Review
 from intrigue_agents.table.roster import Roster
 from intrigue_agents.table.table import Chair, StaleError, Table
@@ -122,11 +122,16 @@ class Lobby:
         raise UnknownTokenError
 
     def hint(self, token: str, mark: str) -> messages.Message:
+        """What the default agent would do in the seat's place, to the end of the move."""
         table, seat = self.seat(token)
-        view = table.asked(seat, mark).state.view(seat)
-        name = self.roster.offered(view.game)[0]
-        agent = self.roster.load(name, view.game, view.information_key % MAX_SEED)
-        return {"agent": name} | opinion(agent, view)
+        state = table.asked(seat, mark).state
+        name = self.roster.offered(state.game)[0]
+        agent = self.roster.load(name, state.game, state.view(seat).information_key % MAX_SEED)
+        steps = [opinion(agent, state.view(seat))]
+        while is_tentative(state, action := steps[-1]["moves"][0]["action"]):
+            state = after(state, action)
+            steps.append(opinion(agent, state.view(seat)))
+        return {"agent": name, "then": [step["moves"][0] for step in steps[1:]]} | steps[0]
 
     def add_review(self, review: Review) -> str:
         self._reviews[token := secrets.token_urlsafe(24)] = review

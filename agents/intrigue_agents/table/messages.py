@@ -1,5 +1,6 @@
 """What a browser is sent. Until the game is over, all of it follows from one seat's view."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,11 @@ def shown(scene: Scene) -> Message:
 
 
 def _legal(view: View) -> list[int]:
-    return view.action_mask.nonzero()[0].tolist()
+    """Verbs with few actions come first, so that a long list of rooms does not bury them."""
+    actions = view.action_mask.nonzero()[0].tolist()
+    verbs = {action: view.game.action_names[action].partition(":")[0] for action in actions}
+    counts = Counter(verbs.values())
+    return sorted(actions, key=lambda action: counts[verbs[action]])
 
 
 def _moves(standing: Standing) -> list[Message]:

@@ -51,6 +51,7 @@ def train(
     loaded = game if isinstance(game, Game) else intrigue.load(config.game)
     folder = RunFolder.numbered(f"{loaded.name}-{config.agent}") if out is None else RunFolder(out)
     kind = learner_named(config.agent)
+    config = checked(merged({"settings": kind.settings_type.defaults_for(loaded)}, values))
     if saved:
         _require_same_run(saved, config, loaded, folder)
         kind.settings_type.require_consent(config.settings, asked)

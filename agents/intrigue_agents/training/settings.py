@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 import pydantic
 
+from intrigue import Game
 from intrigue.errors import IntrigueError, unknown
 
 _CODE = re.compile(r"[^:]+:[^=]+(:.*)?", re.DOTALL)
@@ -27,6 +28,11 @@ class Settings(pydantic.BaseModel):
 
     names_code: ClassVar[tuple[str, ...]] = ()
     """The settings that may name a module to import, as `my_module:name`."""
+
+    @classmethod
+    def defaults_for(cls, game: Game) -> Mapping[str, Any]:
+        """Other defaults, where they suit this game better."""
+        return {}
 
     @classmethod
     def require_consent(cls, stored: Mapping[str, Any], asked: Mapping[str, Any]) -> None:

@@ -24,7 +24,7 @@ from intrigue.pictures.icons import ICONS
 from intrigue.pictures.scene import Scene
 
 NATION_COLOURS = {"red": RED, "blue": BLUE, "green": GREEN}
-_W, _H, _GAP, _TOP = 102, 76, 16, 32
+_W, _H, _GAP, _TOP = 102, 88, 16, 32
 _WALL, _LIT, _DARK = "#d3c7aa", "#fff3c2", "#39435a"
 _USES = {
     Room.STOREROOM: ("draw an item", ["search"]),

@@ -72,7 +72,7 @@ def _part(scene: Scene, card: int) -> tuple[str, str] | None:
     """What a card is in the attack or the move under way, and a colour for that."""
     public = scene.public
     if is_attacking(public) and card in (public.attack.attacker, public.attack.target):
-        return ("attacker", RED) if card == public.attack.attacker else ("target", BLUE)
+        return ("attacker", RED) if card == public.attack.attacker else ("target", INK)
     return ("chosen", GREEN) if any(s.first - 1 == card for s in scene.seats.values()) else None
 
 
@@ -153,7 +153,7 @@ def _conspiracy(scene: Scene, seat: int, width: float, rows: int) -> Panel:
     for order, card in enumerate(listed(camp.roster)[camp.groups :]):
         _placed(panel, scene, card, 10, y + _ROW * order)
     counts = (
-        f"Hand: {camp.group_cards} groups, {camp.plots} plots. "
+        f"Hand: groups {camp.group_cards}, plots {camp.plots}. "
         f"Decks: {camp.group_deck} and {camp.plot_deck}."
     )
     panel.text(11, panel.height - 12, counts, 9.5, FADED, fit=w)

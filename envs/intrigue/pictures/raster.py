@@ -20,7 +20,7 @@ SIZE = 1088, 720
 def _fonts() -> list[str]:
     """Matplotlib's own DejaVu Sans, so that frames are the same on every machine."""
     package = importlib.util.find_spec("matplotlib")
-    folder = Path(package and package.origin or "").parent / "mpl-data" / "fonts" / "ttf"
+    folder = Path((package and package.origin) or "").parent / "mpl-data" / "fonts" / "ttf"
     files = folder / "DejaVuSans.ttf", folder / "DejaVuSans-Bold.ttf"
     return [str(file) for file in files if file.exists()]
 

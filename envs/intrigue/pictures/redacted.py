@@ -38,7 +38,7 @@ _FIGHTING = "An attack beats Neutral and Friendly. Knuckles beat knife, knife be
 garrote beats knuckles."
 _PROMPTS = {
     Phase.TALK: "Your turn. Pick a room to go to, or first say something. You may lie.",
-    Phase.TURN: "Choose where to go or what to do.",
+    Phase.TURN: "Pick a room to go to, or use an item.",
     Phase.GOGGLES: "You meet someone in the dark. Use goggles?",
     Phase.CARD: f"An encounter: choose a card in secret. {_FIGHTING}",
     Phase.GIFT: "You met in peace and showed Friendly. Give an item?",
@@ -275,6 +275,9 @@ def draw(scene: Scene) -> list[Band]:
 
 
 def prompt(scene: Scene) -> str:
+    if scene.public.phase == Phase.TURN and scene.public.turn.moved:
+        walk = ", walk on," * scene.public.turn.may_move
+        return f"You can act here{walk} or end your turn."
     return _PROMPTS[Phase(scene.public.phase)]
 
 

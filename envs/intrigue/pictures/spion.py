@@ -81,7 +81,7 @@ class _City:
             with panel.spot(x + 1, y + 1, cell - 2, cell - 2, self.scene.actions(f"go:{name}")):
                 panel.box(x, y, cell, cell, WHITE, rx=0, stroke=RULE)
                 if sign == WELL:
-                    panel.disc(*middle, cell * 0.41, _WATER, stroke=BLUE, stroke_width=cell / 12)
+                    panel.disc(*middle, cell * 0.41, _WATER, stroke=FADED, stroke_width=cell / 12)
                 panel.text(middle[0], y + cell * 0.61, name, cell * 0.3, FADED, anchor="middle")
 
     def embassy(self, number: int, name: str, point: Point) -> None:
@@ -185,7 +185,7 @@ def _legend(panel: Panel, y: float) -> None:
     panel.text(42, y + 4, "spy", 11)
     panel.pawn(0, 96, y, 0.9, hollow=True)
     panel.text(112, y + 4, "bodyguard: blocks the street", 11)
-    panel.disc(26, y + 26, 8, _WATER, stroke=BLUE, stroke_width=2.5)
+    panel.disc(26, y + 26, 8, _WATER, stroke=FADED, stroke_width=2.5)
     panel.text(42, y + 30, "well: one step to any other well, once a move", 11)
     panel.box(17, y + 43, 18, 18, _ZONE, rx=0, stroke=RULE)
     panel.shape("M0 9L9 0M0 18L18 0M9 18l9-9", 17, y + 43, stroke=RED, stroke_width=0.7)

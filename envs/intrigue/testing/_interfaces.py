@@ -118,7 +118,8 @@ def batch(sample: Sample) -> None:
             state.apply(actions[k])
             ending = state.is_over and not state.truncated, state.is_over and state.truncated
             expect((turn.terminated[k], turn.truncated[k]) == ending, "the batch ends otherwise")
-            expect(list(turn.rewards[k]) == list(np.float32(state.returns())), "the rewards differ")  # type: ignore[call-overload]
+            paid = np.array(state.returns(), np.float32)
+            expect(np.array_equal(turn.rewards[k], paid), "the batch pays otherwise")
             if state.is_over:
                 states[k] = _next_game(game, k, numbers[k])
                 _expect_shown(turn, k, states[k])

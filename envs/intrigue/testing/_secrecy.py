@@ -1,10 +1,12 @@
 """Checks that a seat knows all that it saw, and nothing else."""
 
+import itertools
 import json
 from typing import Any
 
 import numpy as np
 
+import intrigue
 from intrigue import Game, State, View
 from intrigue.errors import listing
 from intrigue.testing import _survey
@@ -13,10 +15,12 @@ from intrigue.testing._sample import PROBLEMS, Sample, differences, expect, expe
 from intrigue.testing._survey import Fault
 
 _MOST_DEVIATIONS = 6.0
+_MOST_RETOLD = 200
 
 
 def _leak(game: Game, rows: Any, seat: int, when: str) -> str:
-    one, other = (game._rules.table.from_buffer_copy(row) for row in rows)
+    table: Any = game._rules.table
+    one, other = (table.from_buffer_copy(row) for row in rows)
     fields = differences(one.public, other.public, "public")
     fields += differences(one.seats[seat], other.seats[seat], f"seats[{seat}]")
     return (
@@ -72,8 +76,27 @@ def _perceived(view: View, state: State) -> dict[str, Any]:
     }
 
 
+def _retold(view: View) -> dict[str, Any]:
+    """What is made from the whole history, and so is slow."""
+    return {"history": view.events(), "text": view.describe(), "picture": view._repr_svg_()}
+
+
+def _expect_keys_without_recall(sample: Sample) -> None:
+    game = sample.survey.game
+    other = intrigue.load(game, recall=not game.options["recall"])
+    for playout in sample.playouts(1000, games=4):
+        states = game.new_state(playout.seed), other.new_state(playout.seed)
+        with playout.blame(len(playout.actions)):
+            for state, action in itertools.product(states, playout.actions.tolist()):
+                state.apply(action)
+            for seat in range(game.num_players):
+                one, two = (state.view(seat).information_key for state in states)
+                expect(one == two, "the keys depend on `recall`")
+
+
 def keys(sample: Sample) -> None:
     """Two histories have the same key exactly when the seat saw the same events."""
+    _expect_keys_without_recall(sample)
     game, rng = sample.survey.game, np.random.default_rng(0)
     told_by_key: dict[int, str] = {}
     key_by_told: dict[str, int] = {}
@@ -107,6 +130,8 @@ def resampling(sample: Sample) -> None:
             twin = view.resample(index)
             about = f"a resample for seat {seat}"
             real, made_up = _perceived(view, state), _perceived(twin.view(seat), twin)
+            if index % 4 == 0 and position.moves < _MOST_RETOLD:
+                real, made_up = real | _retold(view), made_up | _retold(twin.view(seat))
             for name in real:
                 expect(real[name] == made_up[name], f"{about} gives it another {name}")
             moves = state.player == seat

@@ -12,7 +12,8 @@
 
 A position starts in step 5 of seat 0's turn in round 2, with a token on every card. Forced
 decisions are not skipped, so every link of a chain and every pass is played by name. A seat that
-the table knows to have nothing is not asked, so an attack can end on a commitment: `rig_dice` first.
+the table knows to have nothing is not asked, so an attack can end on a commitment: `rig_dice`
+first.
 """
 
 import csv

@@ -30,7 +30,10 @@ def probe(name: str, rounds: int, meaning: str) -> Measure:
         for fold in range(_FOLDS):
             held = deals % _FOLDS == fold
             right[held] = _guesses(seen[~held], secrets[~held], seen[held]) == secrets[held]
-        return Figure(*ratio(np.bincount(deals, right), np.bincount(deals), (0, 1)), len(samples))
+        value, interval = ratio(np.bincount(deals, right), np.bincount(deals), (0, 1))
+        # Each deal is both asked about and learned from, which can double the variance.
+        low, high = np.clip(value + np.sqrt(2) * (np.array(interval) - value), 0, 1).tolist()
+        return Figure(value, (low, high), len(samples))
 
     return Measure(name, meaning, figure)
 

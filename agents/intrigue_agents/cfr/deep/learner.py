@@ -19,6 +19,7 @@ from torch import Tensor
 
 from intrigue import Game, IntrigueError
 from intrigue.engine.stepping import Turn
+from intrigue_agents.cfr.deep.alike import Alike
 from intrigue_agents.cfr.deep.network import Network
 from intrigue_agents.cfr.deep.play import OPEN, Decisions, SelfPlay, traced_returns
 from intrigue_agents.cfr.deep.reservoir import Reservoir
@@ -28,6 +29,8 @@ from intrigue_agents.training.learner import Learner, Snapshot
 _NEVER = -1e9
 _AVERAGING = 2
 """Iteration t counts t to this power in the average."""
+_OWN_SHARE = 0.3
+_UNIT_MEMORY = 20
 _LAST_RATE = 0.1
 _MOST_BYTES = 8 << 30
 
@@ -49,6 +52,7 @@ class DeepCFR(Learner):
         self._settings = settings
         self._rng = rng = np.random.default_rng(seed)
         self._values = Network((2 * size, *settings.hidden, 1 + actions), rng)
+        self._unit = 1.0
         self._regrets = Network((size, *settings.hidden, actions), rng)
         self._average = Network((size, *settings.hidden, actions), rng)
         self._play = SelfPlay(game, settings.tables, settings.steps, seed)
@@ -71,9 +75,9 @@ class DeepCFR(Learner):
         action = torch.from_numpy(rows.action)[:, None]
 
         with torch.no_grad():
-            regrets = self._regrets(observation)
+            regrets = Alike(rows.key).apply(self._regrets, observation)
+            values = Alike(rows.history_key).apply(self._action_values, history)
             policy = match_regrets(regrets, legal)
-            values = self._action_values(history)
             returns = self._returns(rows, policy, values, settings.shaping * (1 - spent))
             values.scatter_(1, action, returns)
             advantages = (values - (policy * values).sum(1, keepdim=True)) * legal
@@ -81,15 +85,20 @@ class DeepCFR(Learner):
             scale = (advantages.square().sum() / legal.sum()).sqrt() + 1e-9
             targets = settings.regret_decay * regrets.relu() + advantages / scale
 
-        figures = {"value_loss": 0.0, "regret_loss": 0.0, "average_loss": 0.0}
-        for some in self._minibatches(closed):
-            misses = self._action_values(history[some]).gather(1, action[some]) - returns[some]
-            figures["value_loss"] = self._values.descend(misses.square().mean(), rate)
-            misses = (self._regrets(observation[some]) - targets[some]) * legal[some]
-            figures["regret_loss"] = self._regrets.descend(misses.square().sum(1).mean(), rate)
-        for _ in range(math.ceil(len(closed) / (2 * settings.minibatch))):
+        self._adapt_unit(returns)
+        figures = {"advantage_scale": scale.item()}
+        moves = Alike(rows.history_key + rows.action, closed)
+        for some, wanted, weight in self._minibatches(moves, returns):
+            misses = self._action_values(history[some]).gather(1, action[some]) - wanted
+            loss = (weight * (misses / self._unit).square()).mean()
+            figures["value_loss"] = self._values.descend(loss, rate)
+        for some, wanted, weight in self._minibatches(Alike(rows.key, closed), targets):
+            misses = (self._regrets(observation[some]) - wanted) * legal[some]
+            loss = (weight * misses.square()).sum(1).mean()
+            figures["regret_loss"] = self._regrets.descend(loss, rate)
+        for _ in range(settings.updates if self._past.filled else 0):
             figures["average_loss"] = self._fit_average(rate)
-        return figures | {"advantage_scale": scale.item()}
+        return figures
 
     def _policy(self, turn: Turn) -> np.ndarray:
         with torch.no_grad():
@@ -103,7 +112,14 @@ class DeepCFR(Learner):
     def _action_values(self, history: Tensor) -> Tensor:
         """One value that all actions share, so that a rare action starts from it, plus its own."""
         outputs = self._values(history)
-        return outputs[:, :1] + outputs[:, 1:]
+        return self._unit * (outputs[:, :1] + _OWN_SHARE * outputs[:, 1:])
+
+    def _adapt_unit(self, returns: Tensor) -> None:
+        """Count values in a unit of their own size: shaping pays hundredths, and poker tens."""
+        size = returns.square().mean().sqrt().item()
+        unit = max(self._unit + (size - self._unit) / min(self.iterations, _UNIT_MEMORY), 1e-4)
+        self._values.scale_outputs(self._unit / unit)
+        self._unit = unit
 
     def _returns(self, rows: Decisions, policy: Tensor, values: Tensor, shaping: float) -> Tensor:
         """The value of each action that was taken, had the seat played its policy afterwards."""
@@ -119,14 +135,19 @@ class DeepCFR(Learner):
         )
         return torch.from_numpy(returns)[:, None]
 
-    def _minibatches(self, rows: np.ndarray) -> Iterator[Tensor]:
-        count = math.ceil(len(rows) / self._settings.minibatch)
-        for _ in range(self._settings.epochs):
-            yield from torch.from_numpy(self._rng.permutation(rows)).tensor_split(count)
+    def _minibatches(self, alike: Alike, targets: Tensor) -> Iterator[tuple[Tensor, ...]]:
+        """Rows, their groups' mean targets, and weights between equal and by the groups' sizes."""
+        means, weights = alike.means(targets), alike.counts.sqrt()
+        weights /= weights.mean()
+        parts = math.ceil(len(means) / self._settings.minibatch)
+        waiting: list[Tensor] = []
+        for _ in range(self._settings.updates):
+            if not waiting:
+                waiting += torch.from_numpy(self._rng.permutation(len(means))).tensor_split(parts)
+            some = waiting.pop()
+            yield alike.rows[some], means[some], weights[some]
 
     def _fit_average(self, rate: float) -> float:
-        if self._past.filled == 0:
-            return 0.0
         sample = self._past.sample(self._settings.minibatch, self._rng)
         observation, legal, policy = map(torch.from_numpy, sample)
         logits = self._average(observation).masked_fill(legal == 0, _NEVER)
@@ -146,10 +167,11 @@ class DeepCFR(Learner):
             for name, part in self._parts.items()
             for key, array in part.state().items()
         }
-        return Snapshot(arrays, {"rng": self._rng.bit_generator.state})
+        return Snapshot(arrays, {"rng": self._rng.bit_generator.state, "unit": self._unit})
 
     def restore(self, state: Snapshot) -> None:
         self._rng.bit_generator.state = state.details["rng"]
+        self._unit = float(state.details["unit"])
         for name, part in self._parts.items():
             own = [key for key in state.arrays if key.startswith(f"{name}/")]
             part.restore({key.removeprefix(f"{name}/"): state.arrays[key] for key in own})

@@ -36,6 +36,11 @@ class Network:
         self._optimizer.step()
         return loss.item()
 
+    def scale_outputs(self, factor: float) -> None:
+        with torch.no_grad():
+            self._weights[-1] *= factor
+            self._biases[-1] *= factor
+
     def weights(self) -> dict[str, np.ndarray]:
         return {name: each.detach().numpy().copy() for name, each in self._parameters.items()}
 

@@ -9,7 +9,9 @@ import intrigue
 from intrigue import Game
 from intrigue.engine import native
 from intrigue.engine.jit.kernels import kernel
+from intrigue.engine.jit.primitives import at, mix
 from intrigue.engine.stepping import Turn
+from intrigue.engine.table import BaseSeat
 from intrigue_agents.agent import sample
 
 ENDED = -1
@@ -22,6 +24,9 @@ class Decisions(NamedTuple):
 
     history: np.ndarray
     """The seat's observation, then the mean of the other seats'."""
+    history_key: np.ndarray
+    """A hash of what every seat has seen."""
+    key: np.ndarray
     mask: np.ndarray
     action: np.ndarray
     odds: np.ndarray
@@ -36,7 +41,11 @@ class Decisions(NamedTuple):
 
 @kernel
 def _observe_histories(
-    machine: native.Machine, tables: np.ndarray, which: np.ndarray, histories: np.ndarray
+    machine: native.Machine,
+    tables: np.ndarray,
+    which: np.ndarray,
+    histories: np.ndarray,
+    keys: np.ndarray,
 ) -> None:
     size = histories.shape[1] // 2
     seen = np.empty(size, np.float32)
@@ -44,7 +53,10 @@ def _observe_histories(
     for index in range(len(which)):
         table, others = native.row(tables, which[index]), histories[index, size:]
         others[:] = 0
+        keys[index] = native.core(table).key
         for seat in range(machine.players):
+            own = at(BaseSeat, table + machine.seats_start + seat * machine.seat_size)
+            keys[index] = mix(keys[index], own.key)
             if seat == native.core(table).player:
                 native.observe(machine, table, seat, native.row(histories, index))
             else:
@@ -88,6 +100,8 @@ class SelfPlay:
         room = tables * (steps + 1)
         self._rows = Decisions(
             history=np.empty((room, 2 * game.observation_size), np.float32),
+            history_key=np.empty(room, np.int64),
+            key=np.empty(room, np.uint64),
             mask=np.empty((room, len(game.action_names)), np.bool_),
             action=np.empty(room, np.int64),
             odds=np.empty(room, np.float32),
@@ -155,7 +169,10 @@ class SelfPlay:
         rows, turn, tables = self._rows, self._turn, self._tables
         new = slice(self._count, self._count + len(which))
         self._count = new.stop
-        _observe_histories(tables.game._machine, tables._tables, which, rows.history[new])
+        _observe_histories(
+            tables.game._machine, tables._tables, which, rows.history[new], rows.history_key[new]
+        )
+        rows.key[new] = turn.information_key[which]
         rows.mask[new], rows.progress[new] = turn.action_mask[which], turn.progress[which]
         rows.action[new], rows.odds[new], rows.table[new] = actions, odds, which
         rows.following[new], rows.payoff[new] = OPEN, 0

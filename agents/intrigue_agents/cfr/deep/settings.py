@@ -20,8 +20,8 @@ class DeepSettings(Settings):
     """Adam's, at the start; it falls to a tenth"""
     minibatch: int = Field(default=512, ge=1, le=1_000_000)
     """decisions in one gradient step"""
-    epochs: int = Field(default=2, ge=1, le=100)
-    """passes over an iteration's decisions"""
+    updates: int = Field(default=16, ge=1, le=10_000)
+    """gradient steps for each network in one iteration"""
     exploration: float = Field(default=0.5, gt=0, le=1)
     """the share of uniform play by the seat that learns"""
     regret_decay: float = Field(default=0.98, ge=0, le=1)

@@ -298,9 +298,9 @@ def replay(
     """Write the mover's view and observation after each of `last_moves`."""
     notes = local(Notes)
     for index in range(len(last_moves)):
-        path, view = [np.int64(last_moves[index])], row(views, index)
+        path, view = [int(np.int64(last_moves[index]))], row(views, index)
         while at(Move, row(moves, path[-1])).before != START:
-            path.append(np.int64(at(Move, row(moves, path[-1])).before))
+            path.append(at(Move, row(moves, path[-1])).before)
         while path:
             _play(machine, view, at(Move, row(moves, path.pop())), tapes, notes)
         native.keep_view(machine, view, core(view).player)

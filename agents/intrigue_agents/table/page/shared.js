@@ -53,9 +53,11 @@ export const badge = (seat) => make("span", { className: `badge seat-${seat}` },
 
 /** A sentence in which each player stands out, with the reader marked. */
 export function sentence(words, me) {
-  return words.split(/([Pp]layer [0-7]\b)/).map((part, index) => {
+  return words.split(/([Pp]layer [0-7]\b(?:'s)?)/).map((part, index) => {
     if (index % 2 === 0) return part;
-    const seat = Number(part.slice(-1));
-    return make("b", { className: `who seat-${seat}` }, seat === me ? `${part} (you)` : part);
+    const seat = Number(part.match(/\d/)[0]);
+    const your = part.startsWith("P") ? "Your" : "your";
+    const mine = part.endsWith("s") ? your : `${part} (you)`;
+    return make("b", { className: `who seat-${seat}` }, seat === me ? mine : part);
   });
 }

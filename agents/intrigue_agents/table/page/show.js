@@ -71,6 +71,8 @@ export function show(message) {
   showPicture(message.picture);
   showLog(message.log, message.seat);
   showEnding(message);
+  const latest = message.ending ? "" : message.log.slice(-2).join(" ");
+  $("latest").replaceChildren(...sentence(latest, message.seat));
   $("knowledge").hidden = !message.notes.length || Boolean(message.ending);
   $("notes").replaceChildren(...message.notes.map((n) => make("li", {}, ...sentence(n, message.seat))));
 }
@@ -91,7 +93,12 @@ export function showOpinion(title, opinion, played) {
   };
   const list = (heading, rows) =>
     rows.length ? [make("h2", {}, heading), make("ul", {}, ...rows.map(bar))] : [];
-  $("opinion").replaceChildren(...list(title, opinion.moves), ...list("It believes", opinion.beliefs));
+  const then = opinion.then?.map((step) => step.label).join(", and ");
+  $("opinion").replaceChildren(
+    ...list(title, opinion.moves),
+    then ? make("p", {}, `Then: ${then}.`) : "",
+    ...list("It believes", opinion.beliefs),
+  );
 }
 
 function emphasised(text) {

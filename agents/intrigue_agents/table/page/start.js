@@ -7,7 +7,7 @@ const MAX_NAME = 24;
 function seatRow(seat, agents) {
   const options = agents.map((agent) => new Option(`agent: ${agent}`, agent));
   const sitter = make("select", { ariaLabel: `Player ${seat}` }, new Option("a person", PERSON), ...options);
-  const name = make("input", { placeholder: "Name (optional)", maxLength: MAX_NAME });
+  const name = make("input", { placeholder: "Name", maxLength: MAX_NAME });
   name.ariaLabel = `Name of player ${seat}`;
   sitter.value = seat === 0 ? PERSON : agents[0];
   sitter.onchange = () => (name.hidden = sitter.value !== PERSON);

@@ -6,6 +6,7 @@ const RETRY_MS = 1500;
 const AUTO_PASS_MS = [1500, 6000];
 let token;
 let seen = { mark: "", moves: [] };
+let trouble = "";
 let sending = false;
 let usesKeyboard = false;
 let resume = () => {};
@@ -27,8 +28,13 @@ async function send(path, body) {
 
 const play = (move) => send("move", { actions: move.actions });
 
+/** The second half of a double click would land on the next decision. */
+const once = (handler) => (event) => {
+  if (event.detail < 2) handler(event);
+};
+
 function moveButton(move) {
-  const button = make("button", { onclick: () => play(move) }, capital(move.label));
+  const button = make("button", { onclick: once(() => play(move)) }, capital(move.label));
   button.dataset.action = move.actions.at(-1);
   button.classList.toggle("passes", Boolean(move.passes));
   // Pointing at a move shows where it is in the picture.
@@ -76,7 +82,7 @@ function showMoves() {
   for (const { element, actions } of spots()) {
     const moves = seen.moves.filter((move) => actions.includes(move.actions.at(-1)));
     element.setAttribute("class", moves.length ? "legal" : "");
-    element.onclick = moves.length ? (event) => pick(moves, event) : null;
+    element.onclick = moves.length ? once((event) => pick(moves, event)) : null;
     if (moves.length) legal.push(element);
   }
   bringIntoSight(legal);
@@ -104,7 +110,7 @@ function render() {
   $("passing").hidden = !seen.shared || Boolean(seen.ending);
   $("table").dataset.state = seen.ending ? "over" : asked ? "asked" : "waiting";
   document.title = asked ? "Your move · Intrigue" : "Intrigue";
-  if (seen.trouble) announce(seen.trouble);
+  if (seen.trouble !== trouble) announce((trouble = seen.trouble));
   showMoves();
   passLater();
 }
@@ -115,9 +121,10 @@ async function hint() {
   const opinion = await call("hint", token, { mark }).catch(complain);
   $("hint").disabled = false;
   if (!opinion || seen.mark !== mark) return;
-  showOpinion(`The agent ${opinion.agent} would`, { ...opinion, moves: opinion.moves.slice(0, 3) });
+  const moves = opinion.moves.slice(0, opinion.then.length ? 1 : 3);
+  showOpinion(`The agent ${opinion.agent} would`, { ...opinion, moves, beliefs: [] });
   const best = opinion.moves[0]?.action;
-  light("hinted", [best]);
+  light("hinted", [best, ...opinion.then.map((step) => step.action)]);
   $("moves").querySelector(`[data-action="${best}"]`)?.classList.add("hinted");
 }
 
@@ -149,7 +156,7 @@ async function follow() {
 export async function openTable(seatToken) {
   token = seatToken;
   offerRules((await call("rules", token)).rules);
-  $("tools").hidden = $("save").hidden = false;
+  $("save").hidden = false;
   $("watch").href = `#replay=${encodeURIComponent(token)}`;
   $("back").onclick = () => send("back");
   $("hint").onclick = hint;

@@ -34,7 +34,7 @@ from intrigue.games.redacted.observing import observe
 from intrigue.games.redacted.opening import lay_out_opening, mission_opening, read_opening
 from intrigue.games.redacted.pieces import Piece
 from intrigue.games.redacted.progress import progress
-from intrigue.games.redacted.records import Setup, Table
+from intrigue.games.redacted.records import FINEST, Setup, Table
 from intrigue.games.redacted.resampling import resample
 from intrigue.games.redacted.rewards import REWARD_NAMES
 from intrigue.games.redacted.rulebook import rules_text
@@ -109,6 +109,8 @@ def configure(edition: Edition) -> None:
     setup.talk = options["talk"] and mission.talks
     setup.claims_items, setup.interrogates = mission.claims_items, mission.interrogates
     setup.loss = mission.loss_in_thirds
+    for most in range(1, FINEST + 1):
+        setup.fractions[most][: most + 1] = [count / most for count in range(most + 1)]
     setup.alarm = ALARM_LEVELS.get(options["alarm"], 0)
     parties = Team.labels() if teams else ("player 0", "player 1")
     winners = [

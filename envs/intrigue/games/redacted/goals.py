@@ -9,12 +9,12 @@ from intrigue.games.redacted.talk import may_be_loner
 
 
 @rule
-def sure_sides(seat: Seat, setup: Setup, recall: bool = True) -> tuple[int, int]:
+def sure_sides(seat: Seat, setup: Setup) -> tuple[int, int]:
     """The teams that are surely on the seat's side, and those that surely are not."""
     mine = 1 << team_of(seat.loyalty)
     if setup.mission != MissionName.PACT:
         return mine, setup.teams & ~mine
-    loners = may_be_loner(seat, setup) if recall else setup.teams
+    loners = may_be_loner(seat, setup)
     if count_bits(loners) > 1:
         return mine, 0
     side = mine if loners == mine else setup.teams & ~loners

@@ -24,11 +24,6 @@ def teams_of(loyalties: int) -> int:
 
 
 @rule
-def loyalties_of(team: int) -> int:
-    return 1 << team | (1 << team + Loyalty.WANTED_RED) & WANTED
-
-
-@rule
 def narrow(suspects: Array, setup: Setup, seat: int, loyalties: int) -> None:
     """Learn that a seat has one of some loyalties, and what follows for the others."""
     suspects[seat] &= loyalties
@@ -44,6 +39,12 @@ def expose(table: Table, setup: Setup, seat: int, loyalties: int) -> None:
     narrow(table.public.suspects, setup, seat, loyalties)
     for viewer in range(setup.players):
         narrow(table.seats[viewer].suspects, setup, seat, loyalties)
+
+
+@rule
+def turn_face_up(table: Table, setup: Setup, seat: int) -> None:
+    emit(table, Event.SHOWED, seat, public=(table.seats[seat].loyalty,))
+    expose(table, setup, seat, 1 << table.seats[seat].loyalty)
 
 
 @rule

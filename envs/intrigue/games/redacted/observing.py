@@ -3,16 +3,21 @@
 from intrigue.authoring import (
     NOBODY,
     RECENT_EVENTS,
+    Array,
     Observation,
+    Record,
     absolute,
     count_bits,
+    float32,
+    local,
     lowest_bit,
     mark,
     put,
+    put_row,
+    record,
     relative,
     rounds_left,
     rule,
-    share,
 )
 from intrigue.games.redacted.fights import standing
 from intrigue.games.redacted.goals import carries_prize, known_allies, known_enemies
@@ -24,6 +29,7 @@ from intrigue.games.redacted.names import (
     HAND_LIMIT,
     HELICOPTERS_EACH,
     ITEM_COLUMNS,
+    MAX_CARDS,
     MAX_SEATS,
     NATIONS,
     NOTHING,
@@ -46,8 +52,45 @@ _OFTEN = 4  # counts of what a player did are shown out of this many
 
 
 @rule
+def _level(
+    observation: Observation,
+    setup: Setup,
+    piece: int,
+    count: int,
+    most: int,
+    i: int,
+    j: int = 0,
+    k: int = 0,
+) -> None:
+    """Write `count` out of `most`. Looking it up spares the processor a guess at every value."""
+    put(observation, piece, setup.fractions[most, min(count, most)], i, j, k)
+
+
+@rule
+def _flag(
+    observation: Observation, setup: Setup, piece: int, holds: bool, i: int, j: int = 0, k: int = 0
+) -> None:
+    put(observation, piece, setup.fractions[1, holds], i, j, k)
+
+
+@rule
 def _column(item: int) -> int:
     return item if item < ITEM_COLUMNS else item - ITEM_COLUMNS + Item.RED_DOSSIER
+
+
+@record
+class _Columns(Record):
+    values: Array = float32(ITEM_COLUMNS)
+
+
+@rule
+def _by_column(observation: Observation, piece: int, items: Array) -> None:
+    values = local(_Columns).values
+    for item in range(ITEM_COLUMNS):
+        values[item] = 0.5 * min(items[item], 2)
+    for item in range(ITEM_COLUMNS, len(Item)):
+        values[_column(item)] += 0.5 * min(items[item], 2)
+    put_row(observation, piece, values)
 
 
 @rule
@@ -61,20 +104,20 @@ def _facing(public: Public, me: int) -> int:
 
 
 @rule
-def _turn(public: Public, seat: Seat, observation: Observation) -> None:
+def _turn(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
     turn, meeting, me = public.turn, public.meeting, seat.number
     mark(observation, Piece.PHASE, public.phase)
     mark(observation, Piece.ACTIVE, relative(public, me, public.active))
     if _facing(public, me) != NOBODY:
         mark(observation, Piece.FACING, relative(public, me, _facing(public, me)))
-    put(observation, Piece.TURN, turn.moved, 0)
-    put(observation, Piece.TURN, turn.may_move, 1)
-    put(observation, Piece.TURN, turn.access >= Access.ITEMS, 2)
-    put(observation, Piece.TURN, turn.access == Access.ROOM, 3)
-    put(observation, Piece.TURN, turn.key, 4)
-    put(observation, Piece.TURN, turn.steps / WOUNDED_STEPS, 5)
-    put(observation, Piece.TURN, turn.kept_action, 6)
-    put(observation, Piece.TURN, public.player == me, 7)
+    _flag(observation, setup, Piece.TURN, turn.moved, 0)
+    _flag(observation, setup, Piece.TURN, turn.may_move, 1)
+    _flag(observation, setup, Piece.TURN, turn.access >= Access.ITEMS, 2)
+    _flag(observation, setup, Piece.TURN, turn.access == Access.ROOM, 3)
+    _flag(observation, setup, Piece.TURN, turn.key, 4)
+    _level(observation, setup, Piece.TURN, turn.steps, WOUNDED_STEPS, 5)
+    _flag(observation, setup, Piece.TURN, turn.kept_action, 6)
+    _flag(observation, setup, Piece.TURN, public.player == me, 7)
     closed = turn.closed
     while closed:
         mark(observation, Piece.CLOSED, lowest_bit(closed))
@@ -87,7 +130,7 @@ def _turn(public: Public, seat: Seat, observation: Observation) -> None:
         mark(observation, Piece.MEETING, int(me != public.active), seat.card)
     if public.phase == Phase.COMBAT or public.phase == Phase.GUARD_COMBAT:
         mark(observation, Piece.FIGHT, standing(meeting))
-        put(observation, Piece.FIGHT, meeting.vest, 3)
+        _flag(observation, setup, Piece.FIGHT, meeting.vest, 3)
     if seat.gift != NOTHING:
         mark(observation, Piece.GIFT, _column(seat.gift))
 
@@ -99,49 +142,51 @@ def _house(public: Public, me: int, setup: Setup, observation: Observation) -> N
         pawn = public.pawns[number]
         if pawn.room != NOWHERE:
             mark(observation, Piece.ROOM, offset, pawn.room)
-        put(observation, Piece.STATUS, not pawn.arrested, offset, 0)
-        put(observation, Piece.STATUS, pawn.wounded, offset, 1)
-        put(observation, Piece.STATUS, pawn.knocked_out, offset, 2)
-        put(observation, Piece.STATUS, share(public.count[number], HAND_LIMIT), offset, 3)
-        put(observation, Piece.STATUS, share(pawn.weapons, 2 * WEAPONS), offset, 4)
+        _flag(observation, setup, Piece.STATUS, not pawn.arrested, offset, 0)
+        _flag(observation, setup, Piece.STATUS, pawn.wounded, offset, 1)
+        _flag(observation, setup, Piece.STATUS, pawn.knocked_out, offset, 2)
+        _level(observation, setup, Piece.STATUS, public.count[number], HAND_LIMIT, offset, 3)
+        _level(observation, setup, Piece.STATUS, pawn.weapons, 2 * WEAPONS, offset, 4)
         for weapon in range(WEAPONS):
-            put(observation, Piece.SPENT, share(pawn.spent[weapon], 2), offset, weapon)
+            _level(observation, setup, Piece.SPENT, pawn.spent[weapon], 2, offset, weapon)
     if public.helicopter != NOTHING:
         mark(observation, Piece.HELICOPTER, public.helicopter)
     for nation in range(setup.nations):
-        put(observation, Piece.DESTROYED, public.destroyed[nation] / HELICOPTERS_EACH, nation)
-    put(observation, Piece.HOUSE, public.dark, 0)
-    put(observation, Piece.HOUSE, public.ball, 1)
+        _level(
+            observation, setup, Piece.DESTROYED, public.destroyed[nation], HELICOPTERS_EACH, nation
+        )
+    _flag(observation, setup, Piece.HOUSE, public.dark, 0)
+    _flag(observation, setup, Piece.HOUSE, public.ball, 1)
     if public.shut != NOWHERE:
         mark(observation, Piece.HOUSE, 2 + public.shut)
-    put(observation, Piece.HOUSE, share(public.count[Place.DECK], 16), 4)
-    put(observation, Piece.HOUSE, share(public.armory, 18), 5)
+    _level(observation, setup, Piece.HOUSE, public.count[Place.DECK], 16, 4)
+    _level(observation, setup, Piece.HOUSE, public.armory, 18, 5)
     for case in range(BRIEFCASES):
-        put(observation, Piece.HOUSE, public.count[Place.RED_BRIEFCASE + case], 6 + case)
+        _flag(
+            observation, setup, Piece.HOUSE, public.count[Place.RED_BRIEFCASE + case] > 0, 6 + case
+        )
 
 
 @rule
 def _own(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
-    for item in range(len(Item)):
-        if seat.items[item] | public.face_up[0, item]:
-            put(observation, Piece.ITEMS, share(seat.items[item], 2), _column(item))
-            put(observation, Piece.DISCARDS, share(public.face_up[0, item], 2), _column(item))
+    _by_column(observation, Piece.ITEMS, seat.items)
+    _by_column(observation, Piece.DISCARDS, public.face_up[0])
     for weapon in range(WEAPONS):
-        put(observation, Piece.ATTACK_CARDS, share(seat.weapons[weapon], 2), 0, weapon)
-        put(observation, Piece.ATTACK_CARDS, share(seat.drawn[weapon], 2), 1, weapon)
+        _level(observation, setup, Piece.ATTACK_CARDS, seat.weapons[weapon], 2, 0, weapon)
+        _level(observation, setup, Piece.ATTACK_CARDS, seat.drawn[weapon], 2, 1, weapon)
     if setup.teams == 0:
         return
     team = team_of(seat.loyalty)
     mark(observation, Piece.TEAM, team)
-    put(observation, Piece.GOAL, has(WANTED, seat.loyalty), 0)
-    put(observation, Piece.GOAL, carries_prize(seat, setup, setup.recall), 1)
+    _flag(observation, setup, Piece.GOAL, has(WANTED, seat.loyalty), 0)
+    _flag(observation, setup, Piece.GOAL, carries_prize(seat, setup, setup.recall), 1)
     if public.helicopter != NOTHING:
         mark(observation, Piece.GOAL, 2 if public.helicopter == team else 3)
     others = 0
     for nation in range(setup.nations):
         others += public.destroyed[nation] * (nation != team)
-    put(observation, Piece.GOAL, public.destroyed[team] / HELICOPTERS_EACH, 4)
-    put(observation, Piece.GOAL, share(others, HELICOPTERS_EACH), 5)
+    _level(observation, setup, Piece.GOAL, public.destroyed[team], HELICOPTERS_EACH, 4)
+    _level(observation, setup, Piece.GOAL, others, HELICOPTERS_EACH, 5)
 
 
 @rule
@@ -150,30 +195,35 @@ def _suspicions(public: Public, seat: Seat, setup: Setup, observation: Observati
     for offset in range(1, public.players):
         other = absolute(public, me, offset)
         teams = teams_of(seat.suspects[other])
-        put(observation, Piece.SUSPECTS, has(teams, Team.RED), offset, 0)
-        put(observation, Piece.SUSPECTS, has(teams, Team.BLUE), offset, 1)
-        put(observation, Piece.SUSPECTS, teams >> Team.GREEN != 0, offset, 2)
-        put(observation, Piece.SUSPECTS, seat.suspects[other] & WANTED != 0, offset, 3)
-        put(observation, Piece.KNOWN, has(allies, other), offset, 0)
-        put(observation, Piece.KNOWN, has(enemies, other), offset, 1)
-        put(observation, Piece.LOOKS, share(seat.blanks[other], _OFTEN), offset, 0)
-        put(observation, Piece.LOOKS, share(public.conduct[other].looked[me], _OFTEN), offset, 1)
-        put(observation, Piece.LOOKS, share(seat.friendly[other], _OFTEN), offset, 2)
+        _flag(observation, setup, Piece.SUSPECTS, has(teams, Team.RED), offset, 0)
+        _flag(observation, setup, Piece.SUSPECTS, has(teams, Team.BLUE), offset, 1)
+        _flag(observation, setup, Piece.SUSPECTS, teams >> Team.GREEN != 0, offset, 2)
+        _flag(observation, setup, Piece.SUSPECTS, seat.suspects[other] & WANTED != 0, offset, 3)
+        _flag(observation, setup, Piece.KNOWN, has(allies, other), offset, 0)
+        _flag(observation, setup, Piece.KNOWN, has(enemies, other), offset, 1)
+        _level(observation, setup, Piece.LOOKS, seat.blanks[other], _OFTEN, offset, 0)
+        _level(observation, setup, Piece.LOOKS, public.conduct[other].looked[me], _OFTEN, offset, 1)
+        _level(observation, setup, Piece.LOOKS, seat.friendly[other], _OFTEN, offset, 2)
     if setup.mission == MissionName.PACT:
         for nation in range(NATIONS):
-            put(observation, Piece.LONER, has(may_be_loner(seat, setup), nation), nation)
+            _flag(observation, setup, Piece.LONER, has(may_be_loner(seat, setup), nation), nation)
 
 
 @rule
 def _whereabouts(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
     """A card that may still be in a deck tells nothing, and is left out."""
-    for card in range(setup.cards - 1, -1, -1):
+    silent = 1 << Place.DECK | 1 << Place.OBJECTIVE_DECK | 1 << seat.number | -1 << Place.DISCARDS
+    followed = 0
+    for card in range(MAX_CARDS):
+        followed |= (seat.where[card] & silent == 0) << card
+    followed &= (1 << setup.cards) - 1
+    while followed:
+        card = lowest_bit(followed)
+        followed &= followed - 1
         places = seat.where[card]
-        if places & (1 << Place.DECK | 1 << Place.OBJECTIVE_DECK | 1 << seat.number):
-            continue
-        odds, column = 1 / count_bits(places), _column(setup.kind_of[card])
+        odds, column = setup.fractions[count_bits(places), 1], _column(setup.kind_of[card])
         if has(places, Place.OBJECTIVE):
-            put(observation, Piece.WHEREABOUTS, odds, 0, column)
+            _raise_to(observation, Piece.WHEREABOUTS, odds, 0, column)
         places &= (1 << Place.DECK) - 1
         while places:
             place = lowest_bit(places)
@@ -195,38 +245,48 @@ def _conduct(public: Public, me: int, setup: Setup, observation: Observation) ->
         conduct = public.conduct[absolute(public, me, offset)]
         for toward in range(public.players):
             other = absolute(public, me, toward)
-            put(observation, Piece.ATTACKED, share(conduct.attacked[other], _OFTEN), offset, toward)
-            put(observation, Piece.HELPED, share(conduct.helped[other], _OFTEN), offset, toward)
-            put(
+            _level(
+                observation, setup, Piece.ATTACKED, conduct.attacked[other], _OFTEN, offset, toward
+            )
+            _level(observation, setup, Piece.HELPED, conduct.helped[other], _OFTEN, offset, toward)
+            _level(
                 observation,
+                setup,
                 Piece.SAID_DOSSIER,
-                conduct.said_dossier[other] / NATIONS,
+                conduct.said_dossier[other],
+                NATIONS,
                 offset,
                 toward,
             )
-            put(observation, Piece.SAID_BOMB, conduct.said_bomb[other], offset, toward)
-            if conduct.said_team[other]:
-                team = min(conduct.said_team[other] - 1, Team.GREEN)
-                mark(observation, Piece.SAID_TEAM, offset, toward, team)
+            _flag(observation, setup, Piece.SAID_BOMB, conduct.said_bomb[other], offset, toward)
+            said = conduct.said_team[other]
+            team = min(max(said - 1, 0), Team.GREEN)
+            _flag(observation, setup, Piece.SAID_TEAM, said > 0, offset, toward, team)
         for nation in range(setup.nations):
-            put(
+            _level(
                 observation,
+                setup,
                 Piece.HELICOPTERS_BY,
-                share(conduct.called[nation], 2),
+                conduct.called[nation],
+                2,
                 offset,
                 0,
                 nation,
             )
-            put(
+            _level(
                 observation,
+                setup,
                 Piece.HELICOPTERS_BY,
-                share(conduct.bombed[nation], 2),
+                conduct.bombed[nation],
+                2,
                 offset,
                 1,
                 nation,
             )
-            if conduct.said_pact[nation]:
-                mark(observation, Piece.SAID_PACT, offset, nation)
+            if setup.mission == MissionName.PACT:
+                _flag(
+                    observation, setup, Piece.SAID_PACT, conduct.said_pact[nation], offset, nation
+                )
 
 
 @rule
@@ -236,24 +296,24 @@ def _zone(public: Public, seat: Seat, setup: Setup, observation: Observation) ->
         put(observation, Piece.ALARM_ROOMS, (index + 1) / zone.alarms_drawn, 0, zone.alarms[index])
     for card in range(ALARM_CARDS):
         room = setup.room_of[guards.ROOMS[card]]
-        put(observation, Piece.ALARM_ROOMS, has(zone.guards, room), 1, card)
-        put(observation, Piece.ALARM_ROOMS, zone.objective == room, 2, card)
+        _flag(observation, setup, Piece.ALARM_ROOMS, has(zone.guards, room), 1, card)
+        _flag(observation, setup, Piece.ALARM_ROOMS, zone.objective == room, 2, card)
     if zone.vip != NOWHERE:
         mark(observation, Piece.VIP, zone.vip)
-    put(observation, Piece.ZONE, setup.alarm / 6, 0)
-    put(observation, Piece.ZONE, share(zone.noise, 6), 1)
-    put(observation, Piece.ZONE, count_bits(zone.guards) / guards.MOST_GUARDS, 2)
-    put(observation, Piece.ZONE, zone.jammer_off, 3)
-    put(observation, Piece.ZONE, zone.delivered / danger_zone.DOSSIERS, 4)
-    put(observation, Piece.ZONE, zone.hideouts[me] == setup.room_of[Room.TELEX], 5)
+    _level(observation, setup, Piece.ZONE, setup.alarm, 6, 0)
+    _level(observation, setup, Piece.ZONE, zone.noise, 6, 1)
+    _level(observation, setup, Piece.ZONE, count_bits(zone.guards), guards.MOST_GUARDS, 2)
+    _flag(observation, setup, Piece.ZONE, zone.jammer_off, 3)
+    _level(observation, setup, Piece.ZONE, zone.delivered, danger_zone.DOSSIERS, 4)
+    _flag(observation, setup, Piece.ZONE, zone.hideouts[me] == setup.room_of[Room.TELEX], 5)
     for offset in range(2):
         score = zone.scores[me ^ offset]
-        put(observation, Piece.ZONE, share(score, danger_zone.POINTS_TO_WIN), 6 + offset)
-        put(observation, Piece.ZONE, zone.developing[me ^ offset], 8 + offset)
-    put(observation, Piece.ZONE, zone.guard_cards / WEAPONS, 10)
+        _level(observation, setup, Piece.ZONE, score, danger_zone.POINTS_TO_WIN, 6 + offset)
+        _flag(observation, setup, Piece.ZONE, zone.developing[me ^ offset], 8 + offset)
+    _level(observation, setup, Piece.ZONE, zone.guard_cards, WEAPONS, 10)
     for weapon in range(WEAPONS):
         used = setup.recall and zone.guard_cards > 0 and seat.guards_used[weapon]
-        put(observation, Piece.ZONE, used, 11 + weapon)
+        _flag(observation, setup, Piece.ZONE, used, 11 + weapon)
 
 
 @rule
@@ -282,7 +342,7 @@ def _recent(public: Public, seat: Seat, observation: Observation) -> None:
 def observe(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
     mark(observation, Piece.MISSION, setup.mission)
     put(observation, Piece.ROUNDS_LEFT, rounds_left(public, setup))
-    _turn(public, seat, observation)
+    _turn(public, seat, setup, observation)
     _house(public, seat.number, setup, observation)
     _own(public, seat, setup, observation)
     if setup.mission == MissionName.DANGER_ZONE:

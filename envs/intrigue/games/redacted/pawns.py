@@ -13,8 +13,8 @@ def occupied(public: Public, setup: Setup, mover: int) -> int:
     rooms = public.zone.guards
     for seat in range(public.players):
         pawn = public.pawns[seat]
-        if seat != mover and pawn.room != NOWHERE and not pawn.knocked_out:
-            rooms |= 1 << pawn.room
+        awake = (seat != mover) & (pawn.room != NOWHERE) & (not pawn.knocked_out)
+        rooms |= awake << max(pawn.room, 0)
     return rooms & ~(1 << setup.room_of[Room.BALLROOM]) if public.ball else rooms
 
 

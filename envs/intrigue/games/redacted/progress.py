@@ -22,10 +22,10 @@ def _nearness(public: Public, seat: Seat, setup: Setup, goal: int) -> float:
 @rule
 def _searched(seat: Seat, setup: Setup) -> float:
     """The share of the item cards that the seat knows are out of the deck."""
-    seen = 0
+    in_deck = 0
     for card in range(len(seat.where)):
-        seen += seat.where[card] != 0 and seat.where[card] & 1 << Place.DECK == 0
-    return share(seen, max(setup.cards, 1))
+        in_deck += seat.where[card] >> Place.DECK & 1
+    return (setup.cards - in_deck) / max(setup.cards, 1)
 
 
 @rule

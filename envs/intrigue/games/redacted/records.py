@@ -11,6 +11,7 @@ from intrigue.authoring import (
     Record,
     ask,
     flag,
+    float32,
     int8,
     int16,
     int32,
@@ -35,6 +36,7 @@ from intrigue.games.redacted.names import (
 )
 
 _MOST_COUNTED = 100
+FINEST = 18
 
 
 @record
@@ -204,6 +206,7 @@ class Setup(BaseSetup):
     teams: int = int8()
     loss: int = int8()  # in thirds
     alarm: int = int8()  # the noise that brings a guard; 0 for the newest card's limit
+    fractions: Array = float32(FINEST + 1, FINEST + 1)  # [most, count] is count / most
     # The board.
     rooms: int = int8()
     works_as: Array = int8(MAX_ROOMS)  # PLAIN for a room that does nothing in this mission

@@ -1,6 +1,17 @@
 """Statements. They bind nobody; the referee notes whether each was true, and known to be so."""
 
-from intrigue.authoring import NOBODY, Array, Choices, Dice, absolute, emit, offer, roll, rule
+from intrigue.authoring import (
+    NOBODY,
+    Array,
+    Choices,
+    Dice,
+    absolute,
+    emit,
+    offer,
+    offer_each,
+    roll,
+    rule,
+)
 from intrigue.games.redacted.items import carries, may_carry, pile, places_of
 from intrigue.games.redacted.loyalties import team_of, teams_of
 from intrigue.games.redacted.names import NATIONS, STATEMENTS_KEPT, Item, Phase, Place, Team
@@ -19,17 +30,16 @@ def _has_pact(setup: Setup) -> bool:
 @rule
 def offer_statements(public: Public, setup: Setup, choices: Choices) -> None:
     offer(choices, setup, Verb.PASS)
+    teams = dossiers = 0
     for offset in range(public.players):
-        for team in range(len(Team)):
-            if has(setup.teams, team):
-                offer(choices, setup, Verb.SAY_TEAM, offset * len(Team) + team)
-        if setup.claims_items:
-            offer(choices, setup, Verb.SAY_BOMB, offset)
-            for nation in range(setup.nations):
-                offer(choices, setup, Verb.SAY_DOSSIER, offset * NATIONS + nation)
+        teams |= setup.teams << offset * len(Team)
+        dossiers |= (1 << setup.nations) - 1 << offset * NATIONS
+    offer_each(choices, setup, Verb.SAY_TEAM, teams)
+    if setup.claims_items:
+        offer_each(choices, setup, Verb.SAY_DOSSIER, dossiers)
+        offer_each(choices, setup, Verb.SAY_BOMB, (1 << public.players) - 1)
     if _has_pact(setup):
-        for nation in range(NATIONS):
-            offer(choices, setup, Verb.SAY_PACT, nation)
+        offer_each(choices, setup, Verb.SAY_PACT, (1 << NATIONS) - 1)
 
 
 @rule

@@ -137,6 +137,7 @@ class Event(Events):
     BOMBED = "{actor} destroys the {helicopter} helicopter", {"helicopter": "helicopters"}
     BOARDED = "{actor} boards with: {first}, {second}, {third}", _HAND
     UNPACKED = "the {briefcase} briefcase holds: {item}", {"briefcase": "briefcases"} | _ITEM
+    SHOWED = "{actor} shows their loyalty card: {loyalty}", {"loyalty": "loyalties"}
     PACT = "{loner} was the loner", {"loner": "nations"}
     HIDEOUT = "{actor} has a hideout in the {room}", _ROOM
     ALARM = "an alarm sounds in the {room}: the noise is {noise}", _ROOM | {"noise": int}

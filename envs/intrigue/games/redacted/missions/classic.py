@@ -3,7 +3,7 @@
 from intrigue.authoring import Choices, emit, offer, rule
 from intrigue.games.redacted.actions import standing_in
 from intrigue.games.redacted.items import carries, content, listed, reveal, use
-from intrigue.games.redacted.loyalties import expose, loyalties_of, team_of
+from intrigue.games.redacted.loyalties import team_of, turn_face_up
 from intrigue.games.redacted.missions.base import Mission, end
 from intrigue.games.redacted.names import (
     BRIEFCASES,
@@ -84,7 +84,7 @@ def board(table: Table, setup: Setup, side: int) -> None:
     """Fly out, showing all that you carry. `side` is your nation, with any ally."""
     me = table.public.active
     emit(table, Event.BOARDED, me, public=listed(table.seats[me].items))
-    expose(table, setup, me, loyalties_of(table.public.helicopter))
+    turn_face_up(table, setup, me)
     reveal(table, setup, me, EVERYONE)
     for case in range(BRIEFCASES):
         if table.seats[me].items[Item.RED_BRIEFCASE + case]:

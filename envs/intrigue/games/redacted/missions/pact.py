@@ -4,6 +4,7 @@ import dataclasses
 
 from intrigue.authoring import draw, emit, is_over, rule
 from intrigue.games.redacted.items import move, pile, reveal
+from intrigue.games.redacted.loyalties import turn_face_up
 from intrigue.games.redacted.missions import classic
 from intrigue.games.redacted.missions.base import end
 from intrigue.games.redacted.names import (
@@ -62,3 +63,5 @@ def use_helipad(table: Table, setup: Setup, verb: int) -> None:
     if is_over(public):
         emit(table, Event.PACT, public=(loner(table),))
         reveal(table, setup, Place.ASIDE, EVERYONE)
+        for seat in range(setup.players):
+            turn_face_up(table, setup, seat)

@@ -2,6 +2,7 @@
 
 from intrigue.authoring import NOBODY, Choices, offer, rule
 from intrigue.games.redacted.items import use
+from intrigue.games.redacted.loyalties import turn_face_up
 from intrigue.games.redacted.missions.base import Mission, end
 from intrigue.games.redacted.names import Ending, Item, Loyalty, MissionName, Room, Team
 from intrigue.games.redacted.pawns import occupant
@@ -45,4 +46,6 @@ def offer_upload(public: Public, seat: Seat, setup: Setup, choices: Choices) -> 
 @rule
 def upload(table: Table, setup: Setup, team: int) -> None:
     use(table, setup, table.public.active, Item.RED_FLOPPY + team)
+    for seat in range(setup.players):
+        turn_face_up(table, setup, seat)
     end(table, Ending.UPLOAD, 1 << team)

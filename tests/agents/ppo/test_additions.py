@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+import torch
+
+import intrigue
+import intrigue_agents
+from intrigue_agents import cfr
+from intrigue_agents.batch import Batch
+from intrigue_agents.ppo.pool import LEARNER
+from intrigue_agents.ppo.secrets import ABSENT
+from intrigue_agents.ppo.tables import variants_of
+from tests.agents.ppo.small import learner, player, record_moves, trained
+
+QUICK = {"num_envs": 128, "steps": 8, "minibatch": 256, "hidden": "32", "learning_rate": 0.02}
+
+
+def positions(game, count=300, steps=2):
+    tables = intrigue.vector(game, count, seed=5)
+    turn = tables.reset()
+    for _ in range(steps):
+        turn = tables.step(tables.random_actions())
+    every = np.arange(count)
+    return tables, Batch.of_tables(tables, turn, every, every, np.ones(count, bool))
+
+
+def test_imitation_copies_the_teacher():
+    ppo = trained("leduc_v0", 30, teacher="scripted", imitation=20, final_imitation=20, **QUICK)
+    _, batch = positions("leduc_v0")
+    teacher = intrigue_agents.load("scripted", "leduc_v0").probabilities(batch)
+    assert np.abs(player(ppo).probabilities(batch) - teacher).sum(axis=1).mean() < 0.25
+
+
+def test_a_magnet_holds_the_policy_back():
+    def distance(**settings):
+        ppo = trained("kuhn_v0", 15, **QUICK, **settings)
+        return np.abs(player(ppo).probabilities(positions("kuhn_v0")[1]) - 0.5).mean()
+
+    assert distance(magnet=10, final_magnet=10, magnet_lag=1) < 0.1 < 0.2 < distance()
+
+
+def test_the_magnet_and_the_saved_average_trail_the_policy():
+    ppo = learner(magnet=0.1, magnet_lag=1, average=0.25)
+    start = ppo.parts.network.policy.bias.detach().numpy().copy()
+    ppo.step(0, 1)
+    now = ppo.parts.network.policy.bias.detach().numpy()
+    assert (now != start).all()
+    trailing = ppo.state().arrays["rank0/magnet/policy.bias"]
+    np.testing.assert_allclose(trailing, 0.5 * start + 0.5 * now, atol=1e-7)
+    saved = ppo.policy().arrays["policy.bias"]
+    np.testing.assert_allclose(saved, 0.2 * start + 0.8 * now, atol=1e-7)
+
+
+@pytest.mark.parametrize(("partner_share", "own_seats"), [(0, 2), (1, 1)])
+def test_the_pool_takes_opponents_and_partners_seats(partner_share, own_seats):
+    ppo = learner("redacted_v0", pool="random", pool_share=1, partner_share=partner_share)
+    ours, sides = ppo.parts.pool.seated == LEARNER, ppo.parts.tables.sides(np.arange(16))
+    assert (ours.sum(axis=1) == own_seats).all() and ours.any(axis=0).all()
+    assert all(len(set(side[own])) == 1 for side, own in zip(sides, ours, strict=True))
+    notes = ppo.parts.actor.play(10).decisions.notes
+    assert ours[notes["table"], notes["seat"]].all()
+
+
+def test_past_selves_are_copies_from_earlier_iterations():
+    ppo, biases = learner(pool="past", past_selves=2, past_every=2), []
+    for _ in range(5):
+        ppo.step(0, 1)
+        biases.append(ppo.policy().arrays["policy.bias"].tolist())
+    kept = [ppo.state().arrays[f"rank0/pool/{k}/policy.bias"].tolist() for k in range(2)]
+    assert kept == [biases[3], biases[1]]
+
+
+def test_a_pool_member_can_read_events():
+    class Reader(intrigue_agents.Agent):
+        def act(self, batch):
+            assert all(batch.view(i).events()[0]["kind"] == "dealt" for i in range(len(batch)))
+            return batch.action_mask.argmax(axis=1)
+
+    result = intrigue_agents.exploit("kuhn_v0", Reader, decisions=200, games=20, settings=QUICK)
+    assert result.decisions >= 200
+
+
+def test_variants_mix_in_one_batch_and_keep_the_other_options():
+    game = intrigue.load("spion_v0:recall=false")
+    mixed = variants_of(game, ["all", "players=2"])
+    assert sorted(each.num_players for each in mixed) == [2, 2, 3, 4]
+    assert not any(each.options["recall"] for each in mixed)
+    with pytest.raises(intrigue.IntrigueError, match="options of spion_v0"):
+        variants_of(game, ["kuhn_v0"])
+
+    ppo = learner("kuhn_v0", variants="all")
+    moves = record_moves(ppo)
+    notes = ppo.parts.actor.play(20).decisions.notes
+    assert set(notes["table"][notes["seat"] == 2]) == set(range(8, 16))
+    assert all(np.allclose(rewards.sum(axis=1), 0) for *_, rewards in moves)
+
+
+def test_secrets_are_numbered_from_the_mover():
+    ppo = learner("kuhn_v0", variants="all", secret_critic=True)
+    ppo.parts.actor.play(1)
+    tables = ppo.parts.tables
+    states = [part.state(k) for part in tables.parts for k in range(part.num_envs)]
+    rollout = ppo.parts.actor.play(1)
+    for state, noted in zip(states, rollout.decisions.notes["secrets"][-16:], strict=True):
+        cards = np.roll(state.secrets()["card"], -state.player).tolist()
+        assert noted[:3].tolist() == [*cards, ABSENT][:3]
+
+
+def test_secrets_reach_the_critic_and_never_the_policy():
+    ppo = trained("leduc_v0", 3, secret_critic=True, belief=1)
+    decisions = ppo.parts.actor.play(5).decisions
+    true = ppo.parts.network(decisions)
+    decisions.notes["secrets"] = decisions.notes["secrets"][::-1]
+    false = ppo.parts.network(decisions)
+    assert torch.equal(true.log_probabilities, false.log_probabilities)
+    assert not torch.allclose(true.values, false.values)
+
+
+def test_beliefs_learn_what_follows_from_the_view():
+    agent = player(trained("kuhn_v0", 25, belief=2, **QUICK))
+    tables, batch = positions("kuhn_v0", steps=0)
+    own, rows = tables.secrets()["card"][:, 0], np.arange(len(batch))
+    cards = agent.beliefs(batch)["card"]
+    assert cards.shape == (len(batch), 2, 3) and agent.belief_values["card"] == range(3)
+    assert cards[rows, 0, own].min() > 0.9 and cards[rows, 1, own].max() < 0.1
+    with pytest.raises(intrigue.IntrigueError, match="no belief head"):
+        player(learner("kuhn_v0")).beliefs(batch)
+
+
+def test_a_learned_response_finds_nine_tenths_of_the_exact_figure():
+    game = intrigue.load("kuhn_v0")
+    exact = cfr.exploitability(game, intrigue_agents.load("random", game)).exploitability
+    found = intrigue_agents.exploit(game, "random", decisions=30_000, games=8000, settings=QUICK)
+    assert found.lower_bound > 0.9 * exact > 0 and found.interval[0] < exact
+    assert found.to_dict()["decisions"] >= 30_000 and "at least" in str(found)
