@@ -61,7 +61,8 @@ def test_generated_tables_are_current(page):
 def test_game_pages_have_the_same_headings_and_tables(page):
     assert re.findall(r"^## (.*)", ANY_CODE.sub("", text_of(page)), re.MULTILINE) == HEADINGS
     tables = re.findall(r"<!-- generated: (\w+) -->", text_of(page))
-    assert tables == ["options", "observation", "actions", "events"]
+    shared = ["options", "observation", "actions", "events"]
+    assert [table for table in tables if table in shared] == shared
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

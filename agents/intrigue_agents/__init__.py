@@ -9,26 +9,34 @@ if TYPE_CHECKING:
     from intrigue_agents.arena.matches import match, play
     from intrigue_agents.arena.tournaments import tournament
     from intrigue_agents.batch import Batch
+    from intrigue_agents.cluster import RayExecutor
     from intrigue_agents.loading import load
+    from intrigue_agents.training.api import train
+    from intrigue_agents.training.sweeps import sweep
 
 __all__ = [
     "Agent",
     "Batch",
+    "RayExecutor",
     "exploit",
     "load",
     "match",
     "play",
+    "sweep",
     "tournament",
+    "train",
 ]
 
 # Each name's module is imported when the name is first used, so that commands start quickly.
 _LAZY = {
     "Agent": "agent",
     "Batch": "batch",
+    "RayExecutor": "cluster",
     "exploit": "arena.exploit",
     "load": "loading",
     "match": "arena.matches",
     "play": "arena.matches",
+    "sweep": "training.sweeps",
     "tournament": "arena.tournaments",
     "train": "training",
 }

@@ -14,6 +14,10 @@ class NoProbabilitiesError(IntrigueError):
     """The agent only picks actions."""
 
 
+class HaltError(IntrigueError):
+    """The agent can't go on in any game for now. A match stops, and can be resumed."""
+
+
 class Agent:
     """A player of one game. Subclass it and write `act`, `probabilities` or `choose`.
 

@@ -11,7 +11,8 @@ from intrigue import IntrigueError
 from intrigue.engine import registry
 from intrigue.engine.files import DataFile, read_file
 from intrigue.errors import unknown
-from intrigue_agents.training.config import Config, checked, read_config
+from intrigue_agents.training.config import Config, checked, config_tables, read_config
+from intrigue_agents.training.grids import read_sweep
 
 _SPREADSHEETS = (".csv", ".tsv")
 _WORDS = {"cards": "card set"}
@@ -28,6 +29,8 @@ def check(path: str | os.PathLike[str]) -> list[str]:
     """Say what a board, card set, scenario or config is good for, or raise what is wrong."""
     file = read_file(path)
     kind = _kind_of(file)
+    if kind.game is None and "sweep" in config_tables(file):
+        return [f"{path}: a valid sweep of {len(read_sweep(path)):,} runs."]
     if kind.game is None:
         config = checked(read_config(path))
         return [f"{path}: a valid config, to train {config.agent} on {config.game}."]
@@ -67,7 +70,7 @@ def _kind_of(file: DataFile) -> _Kind:
         kinds = [kind for kind in _data_kinds() if not kind.keys]
     else:
         kinds = [
-            _Kind(None, "config", set(Config.model_fields)),
+            _Kind(None, "config", {*Config.model_fields, "sweep"}),
             *_scenario_kinds(),
             *_data_kinds(),
         ]

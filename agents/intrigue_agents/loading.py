@@ -23,6 +23,11 @@ BUILT_IN = {
     "random": "intrigue_agents.agent:RandomAgent",
     "scripted": "intrigue_agents.scripted.agent:ScriptedAgent",
     "ismcts": "intrigue_agents.search.ismcts:ISMCTSAgent",
+    "pretrained": "intrigue_agents.pretrained:pretrained",
+    "easy": "intrigue_agents.levels:easy",
+    "medium": "intrigue_agents.levels:medium",
+    "hard": "intrigue_agents.levels:hard",
+    "llm": "intrigue_agents.llm.agent:LLMAgent",
 }
 _IN_MODULE = re.compile(r"(?P<module>\w+(?:\.\w+)*):(?P<spec>\w+(?::.*)?)", re.DOTALL)
 

@@ -4,8 +4,8 @@ import importlib as _importlib
 from typing import TYPE_CHECKING, Any
 
 from intrigue._after_import import after_import as _after_import
-from intrigue._api import enrol_with_pettingzoo as _enrol_with_pettingzoo
-from intrigue._api import env, game_seed, load, register, vector
+from intrigue._api import REGISTRIES as _REGISTRIES
+from intrigue._api import env, game_seed, load, parallel_env, register, vector
 from intrigue.engine import registry as _registry
 from intrigue.engine.registry import variants
 from intrigue.errors import IllegalAction, IntrigueError
@@ -32,6 +32,7 @@ __all__ = [
     "game_seed",
     "load",
     "load_replay",
+    "parallel_env",
     "register",
     "variants",
     "vector",
@@ -43,7 +44,8 @@ _registry.add("illuminati_v0", "intrigue.games.illuminati.game:RULES")
 _registry.add("kuhn_v0", "intrigue.games.poker.kuhn:RULES")
 _registry.add("leduc_v0", "intrigue.games.poker.leduc:RULES")
 
-_after_import("pettingzoo", _enrol_with_pettingzoo)
+for _library, _enrol in _REGISTRIES.items():
+    _after_import(_library, _enrol)
 
 # These bring in Numba, which is slow to import, so they wait until they are used.
 _LAZY = {

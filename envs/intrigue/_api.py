@@ -9,6 +9,7 @@ from intrigue.engine import registry
 
 if TYPE_CHECKING:
     from intrigue.adapters.aec import AECGame
+    from intrigue.adapters.parallel import ParallelGame
     from intrigue.engine.game import Game
     from intrigue.engine.rules import Rules
     from intrigue.engine.vector import VectorEnv
@@ -26,6 +27,15 @@ def env(game: "str | Game", render_mode: str | None = None, **options: Any) -> "
     from intrigue.adapters.aec import AECGame
 
     return AECGame(load(game, **options), render_mode)
+
+
+def parallel_env(
+    game: "str | Game", render_mode: str | None = None, **options: Any
+) -> "ParallelGame":
+    """A game as a turn-based PettingZoo Parallel environment: only the mover's action counts."""
+    from intrigue.adapters.parallel import ParallelGame
+
+    return ParallelGame(env(game, render_mode, **options))
 
 
 def vector(
@@ -60,14 +70,34 @@ def game_seed(seed: int, table: int, game: int) -> int:
 def register(rules: "Rules") -> None:
     """Add a game for this process. A package adds one for good, in the group `intrigue.games`."""
     registry.register(rules)
-    if sys.modules.get("pettingzoo") is not None:
-        enrol_with_pettingzoo(sys.modules["pettingzoo"])
+    for library, enrol in REGISTRIES.items():
+        if sys.modules.get(library) is not None:
+            enrol(sys.modules[library])
 
 
-def enrol_with_pettingzoo(pettingzoo: ModuleType) -> None:
+def _ids() -> dict[str, str]:
+    return {"intrigue/" + "-v".join(name.rsplit("_v", 1)): name for name in registry.names()}
+
+
+def _enrol_with_pettingzoo(pettingzoo: ModuleType) -> None:
     """Let `pettingzoo.make("aec", "intrigue/kuhn-v0")` work, in releases that have a registry."""
-    if hasattr(pettingzoo, "aec_registry"):
-        for name in registry.names():
-            known_as = "intrigue/" + "-v".join(name.rsplit("_v", 1))
-            if known_as not in pettingzoo.aec_registry:
-                pettingzoo.register("aec", known_as, functools.partial(env, name))
+    for kind, make in (("aec", env), ("parallel", parallel_env)):
+        enrolled = getattr(pettingzoo, f"{kind}_registry", None)
+        for known_as, name in _ids().items():
+            if enrolled is not None and known_as not in enrolled:
+                pettingzoo.register(kind, known_as, functools.partial(make, name))
+
+
+def _enrol_with_gymnasium(gymnasium: ModuleType) -> None:
+    """These have agents in the other seats, so they live with the agents and are found by name."""
+    for known_as, name in _ids().items():
+        if known_as not in gymnasium.registry:
+            gymnasium.register(
+                known_as,
+                "intrigue_agents.solo.envs:SoloEnv",
+                vector_entry_point="intrigue_agents.solo.envs:SoloVectorEnv",
+                kwargs={"game": name},
+            )
+
+
+REGISTRIES = {"pettingzoo": _enrol_with_pettingzoo, "gymnasium": _enrol_with_gymnasium}

@@ -5,3 +5,4 @@ import functools
 import intrigue
 
 env = raw_env = functools.partial(intrigue.env, "kuhn_v0")
+parallel_env = functools.partial(intrigue.parallel_env, "kuhn_v0")

@@ -5,3 +5,4 @@ import functools
 import intrigue
 
 env = raw_env = functools.partial(intrigue.env, "redacted_v0")
+parallel_env = functools.partial(intrigue.parallel_env, "redacted_v0")

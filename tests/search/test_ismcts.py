@@ -32,14 +32,9 @@ def test_the_choice_is_legal_and_depends_on_no_secret(spec):
 
 @pytest.mark.parametrize("rollout", ["scripted", "random"])
 def test_more_simulations_play_leduc_better(rollout):
-    few, many = (
-        intrigue_agents.match(
-            "leduc_v0", f"ismcts:simulations={count},rollout={rollout}", "random", games=1500
-        )
-        for count in (4, 200)
-    )
-    assert few.edge_interval[0] > 0
-    assert many.edge > few.edge
+    few, many = (f"ismcts:simulations={count},rollout={rollout}" for count in (4, 40))
+    assert intrigue_agents.match("leduc_v0", few, "random", games=1500).edge_interval[0] > 0
+    assert intrigue_agents.match("leduc_v0", many, few, games=1500).edge_interval[0] > 0
 
 
 @pytest.mark.parametrize("spec", [name for name in GAMES if name not in ("kuhn_v0", "leduc_v0")])

@@ -12,7 +12,7 @@ import numpy as np
 from intrigue import IllegalAction, IntrigueError
 from intrigue.engine.actions import action_number
 from intrigue.errors import listing, unknown
-from intrigue_agents.agent import Agent, NoProbabilitiesError, sample
+from intrigue_agents.agent import Agent, HaltError, NoProbabilitiesError, sample
 from intrigue_agents.batch import Batch
 from intrigue_agents.foreign import raised
 
@@ -124,7 +124,7 @@ class Asker:
         except _OverdueError:
             self._hung = True
             raise AgentError(f"The agent {self.name} took over {timeout:g} s to decide.") from None
-        except AgentError:
+        except (AgentError, HaltError):
             raise
         except IntrigueError as error:
             raise AgentError(f"The agent {self.name} failed: {error}") from error

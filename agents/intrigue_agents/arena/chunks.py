@@ -19,10 +19,11 @@ from intrigue_agents.arena.asking import FORFEITED, Asker, Conduct
 from intrigue_agents.arena.played import Ending, Played
 from intrigue_agents.arena.schedule import Fixture, Player
 from intrigue_agents.arena.seeds import derived
+from intrigue_agents.arena.stakes import worst_return
 from intrigue_agents.batch import Batch
+from intrigue_agents.llm.agent import LLMAgent
+from intrigue_agents.llm.journal import Journal, Page
 from intrigue_agents.loading import load
-
-_GAMES_TO_FIND_STAKES = 1024
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Chunk:
     """By their numbers in the schedule."""
     studied: frozenset[int]
     conduct: Conduct
+    number: int
+    journal: Journal
 
 
 def play_chunk(chunk: Chunk) -> Played:
@@ -40,7 +43,7 @@ def play_chunk(chunk: Chunk) -> Played:
     players = list(dict.fromkeys(p for each in chunk.fixtures.values() for p in each.seating))
     with contextlib.ExitStack() as stack:
         askers = [
-            Asker(p.name, stack.enter_context(_seated(p, chunk.game, seed)), chunk.conduct)
+            Asker(p.name, stack.enter_context(_seated(p, chunk, seed)), chunk.conduct)
             for p in players
         ]
         before = [statistics_of(asker.agent) for asker in askers]
@@ -81,9 +84,11 @@ def statistics_of(agent: Any) -> dict[str, float]:
 
 
 @contextlib.contextmanager
-def _seated(player: Player, game: Game, seed: int) -> Iterator[Agent]:
+def _seated(player: Player, chunk: Chunk, seed: int) -> Iterator[Agent]:
     dice = player.dice or player.name
-    agent = load(player.source, game, derived(seed, "agent", dice))
+    agent = load(player.source, chunk.game, derived(seed, "agent", dice))
+    if isinstance(agent, LLMAgent):
+        agent.write_in(Page(chunk.journal, chunk.number), dice)
     own = agent.rng
     if agent is player.source:
         agent.rng = np.random.default_rng(derived(seed, dice, own.bit_generator.state))
@@ -166,7 +171,7 @@ class _Room:
     def _forfeit(self, table: int, seat: int) -> None:
         """The seat's side takes the game's worst return, and the others share what it loses."""
         losers = self._sides[table] == self._sides[table, seat]
-        worst = _worst_return(self._tables.game)
+        worst = worst_return(self._tables.game)
         gain = -worst * losers.sum() / max(1, (~losers).sum())
         self._played.returns[table] = np.where(losers, worst, gain)
         self._played.endings[table] = Ending.FORFEITED
@@ -192,14 +197,3 @@ def _by_table(
     values = np.concatenate([np.zeros(0, dtype), *(each.astype(dtype) for _, each in log)])
     stops = np.cumsum(np.bincount(tables, minlength=count))
     return np.split(values[np.argsort(tables, kind="stable")], stops)[:-1]
-
-
-@functools.lru_cache(maxsize=4)
-def _worst_return(game: Game) -> float:
-    """The most that is lost in random play, and at least 1. A forfeit is no cheap fold."""
-    tables = intrigue.vector(game, _GAMES_TO_FIND_STAKES, seed=0, restart=False)
-    turn, worst = tables.reset(), -1.0
-    while (turn.player >= 0).any():
-        turn = tables.step(tables.random_actions())
-        worst = min(worst, float(turn.rewards.min()))
-    return worst

@@ -14,7 +14,7 @@ from typing import Any
 from intrigue import IntrigueError
 from intrigue.engine.files import MAX_FILE_BYTES, read_bytes, replacing
 from intrigue_agents.arena.played import Ending, Played
-from intrigue_agents.arena.rows import rows_of, write_csv
+from intrigue_agents.arena.rows import rows_of, write_rows
 from intrigue_agents.arena.schedule import Schedule
 
 FORMAT = "intrigue-arena"
@@ -67,7 +67,7 @@ class Folder:
         """Write `games.csv`, at once or if that has not been done lately."""
         start = time.monotonic()
         if now or start >= self._table_due:
-            write_csv(rows_of(self._schedule, played), self.path / "games.csv")
+            write_rows(rows_of(self._schedule, played), self.path / "games.csv")
             taken = time.monotonic() - start
             self._table_due = start + max(_SECONDS_BETWEEN_TABLES, 20 * taken)
 

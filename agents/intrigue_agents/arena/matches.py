@@ -141,6 +141,7 @@ def match(
     timeout: float | None = None,
     workers: int | Executor = 1,
     chunk: int | None = None,
+    max_decisions: int | None = None,
 ) -> MatchResult:
     """How much better `a` is than `b`.
 
@@ -157,6 +158,7 @@ def match(
         timeout=timeout,
         workers=workers,
         chunk=chunk,
+        max_decisions=max_decisions,
     )
     dataset_path = None if dataset is None else datasets.checked_path(dataset, resume)
     sources = [a, b] if partner is None else [a, b, partner]

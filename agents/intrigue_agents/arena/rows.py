@@ -1,15 +1,12 @@
 """Results with one row for each game and seat, as an array and as CSV."""
 
-import csv
 from pathlib import Path
 
 import numpy as np
 
-from intrigue.engine.files import replacing
 from intrigue_agents.arena.played import Ending, Played
 from intrigue_agents.arena.schedule import Schedule
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+from intrigue_agents.spreadsheets import write_csv
 
 
 def rows_of(schedule: Schedule, played: Played) -> np.ndarray:
@@ -36,20 +33,5 @@ def rows_of(schedule: Schedule, played: Played) -> np.ndarray:
     return rows
 
 
-def write_csv(rows: np.ndarray, path: Path) -> None:
-    with (
-        replacing(path) as temporary,
-        temporary.open("w", newline="", encoding="utf-8", errors="replace") as file,
-    ):
-        writer = csv.writer(file)
-        writer.writerow(rows.dtype.names or ())
-        writer.writerows([_cell(value) for value in row] for row in rows.tolist())
-
-
-def _cell(value: object) -> object:
-    """A value as a spreadsheet should see it: names stay text, even if they look like formulas."""
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-    if isinstance(value, float) and np.isnan(value):
-        return ""
-    return int(value) if isinstance(value, bool) else value
+def write_rows(rows: np.ndarray, path: Path) -> None:
+    write_csv(path, rows.dtype.names or (), rows.tolist())

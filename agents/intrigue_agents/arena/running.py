@@ -16,12 +16,14 @@ from rich.progress import Progress
 
 from intrigue import IntrigueError
 from intrigue.engine.options import whole_number
+from intrigue_agents.agent import HaltError
 from intrigue_agents.arena.asking import AgentError, Conduct
-from intrigue_agents.arena.chunks import Chunk, is_made_afresh, statistics_of
+from intrigue_agents.arena.chunks import Chunk, is_made_afresh, play_chunk, statistics_of
 from intrigue_agents.arena.folder import Folder
 from intrigue_agents.arena.played import Ending, Played
 from intrigue_agents.arena.schedule import Player, Schedule
-from intrigue_agents.arena.workers import MAX_WORKERS, as_played
+from intrigue_agents.llm.journal import Journal
+from intrigue_agents.workers import as_done, check_workers
 
 MAX_CHUNK = 10_000
 _FAILURES_TO_STOP = 8
@@ -38,11 +40,18 @@ class Settings:
     timeout: float | None = None
     workers: int | Executor = 1
     chunk: int | None = None
+    max_decisions: int | None = None
 
     def __post_init__(self) -> None:
         Conduct(self.on_illegal, self.timeout)
-        if not hasattr(self.workers, "submit"):
-            whole_number("workers", self.workers, 1, MAX_WORKERS)
+        check_workers(self.workers)
+        if self.max_decisions is not None:
+            whole_number("max_decisions", self.max_decisions, 1, 10**12)
+            if self.workers != 1:
+                raise IntrigueError(
+                    "--max-decisions is counted in one process. Leave out --workers and --ray, "
+                    "and give llm the option parallel."
+                )
         if self.chunk is not None:
             whole_number("chunk", self.chunk, 1, MAX_CHUNK)
         for name in ("resume", "replays"):
@@ -63,6 +72,8 @@ class Outcome:
     """With a row for every game."""
     parts: list[Played]
     """By chunk, with the actions if they were kept."""
+    halt: str | None
+    """Why an agent stopped the run, if one did."""
 
     @property
     def pending(self) -> int:
@@ -71,7 +82,8 @@ class Outcome:
     @property
     def faults(self) -> list[str]:
         """Why games are pending."""
-        return list(dict.fromkeys(self.played.faults))[-5:] if self.pending else []
+        faults = [*self.played.faults, *filter(None, [self.halt])]
+        return list(dict.fromkeys(faults))[-5:] if self.pending else []
 
     def counted(self) -> np.ndarray:
         """Whether each game counts. One pending game takes its whole deal out, for fairness."""
@@ -121,15 +133,16 @@ def run(
     chunks = schedule.chunks(pace)
     parts = [list(folder.earlier(n)) if folder else [] for n in range(len(chunks))]
     so_far = _merged(schedule, parts)
-    work = {}
+    journal = Journal(folder.path / "journal" if folder else None, settings.max_decisions)
+    work, halt = {}, None
     for number, games in enumerate(chunks):
         if left := {g: schedule.fixtures[g] for g in games if so_far.endings[g] == Ending.PENDING}:
             studied = frozenset(schedule.studied.intersection(left))
-            work[number] = Chunk(game, schedule.seed, left, studied, conduct)
+            work[number] = Chunk(game, schedule.seed, left, studied, conduct, number, journal)
     console = Console(stderr=True)
     progress = Progress(console=console, transient=True, disable=not console.is_terminal)
     try:
-        with progress, contextlib.closing(as_played(work, settings.workers)) as results:
+        with progress, contextlib.closing(as_done(play_chunk, work, settings.workers)) as results:
             task = progress.add_task("Playing", total=sum(len(c.fixtures) for c in work.values()))
             for number, played in results:
                 parts[number].append(played)
@@ -140,6 +153,8 @@ def run(
                     folder.write_table(so_far, now=False)
                 if len(parts[number]) == 1 and _is_hopeless(schedule, played):
                     break
+    except HaltError as error:  # its chunk is not saved, so a resumed run plays the same games
+        halt = str(error)
     except KeyboardInterrupt:
         if folder:
             print(f"Stopped. Add --resume to go on from {folder.path}.", file=sys.stderr)
@@ -147,7 +162,8 @@ def run(
     finally:
         if folder:
             folder.write_table(so_far, now=True)
-    return Outcome(schedule, _merged(schedule, parts), [each for some in parts for each in some])
+    every = [each for some in parts for each in some]
+    return Outcome(schedule, _merged(schedule, parts), every, halt)
 
 
 def _is_hopeless(schedule: Schedule, played: Played) -> bool:

@@ -12,6 +12,7 @@ from intrigue import Game
 from intrigue_agents.arena.roles import roles_at
 from intrigue_agents.arena.seeds import derived
 from intrigue_agents.foreign import is_foreign
+from intrigue_agents.llm.agent import LLMAgent
 from intrigue_agents.loading import load
 from intrigue_agents.search.ismcts import ISMCTSAgent
 
@@ -27,7 +28,7 @@ class Pace(NamedTuple):
     most: int
 
 
-_SLOW, _UNKNOWN, _QUICK = Pace(8, 32), Pace(8, 512), Pace(512, 512)
+_PAID, _SLOW, _UNKNOWN, _QUICK = Pace(1, 8), Pace(8, 32), Pace(8, 512), Pace(512, 512)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,8 @@ class Player:
     def entered(cls, game: Game, name: str, source: Any) -> "Player":
         """Load the agent once, so that a mistake shows before anything is dealt or written."""
         agent = load(source, game)
+        if isinstance(agent, LLMAgent):
+            return cls(name, source, _PAID)
         if agent.needs_history or isinstance(agent, ISMCTSAgent):
             return cls(name, source, _SLOW)
         return cls(name, source, _UNKNOWN if is_foreign(agent) else _QUICK)

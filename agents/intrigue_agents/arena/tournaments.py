@@ -72,6 +72,7 @@ def tournament(
     timeout: float | None = None,
     workers: int | Executor = 1,
     chunk: int | None = None,
+    max_decisions: int | None = None,
 ) -> TournamentResult:
     """Rate some agents. Each plays `games` games against each other, as A does in a match.
 
@@ -92,6 +93,7 @@ def tournament(
         timeout=timeout,
         workers=workers,
         chunk=chunk,
+        max_decisions=max_decisions,
     )
     rated, listening = _arrange(schedule, entrants, games, behaviour)
     sources = {name: [label(p.source) for p in players] for name, players in entrants.items()}

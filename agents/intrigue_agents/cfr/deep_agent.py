@@ -20,7 +20,7 @@ class DeepAgent(Agent):
     ) -> None:
         super().__init__(game, seed)
         self._layers = [
-            (weights[f"weight{i}"].T, weights[f"bias{i}"]) for i in range(len(weights) // 2)
+            (weights[f"weight{i}"], weights[f"bias{i}"]) for i in range(len(weights) // 2)
         ]
         if self._logits(np.zeros((1, game.observation_size))).shape != (1, len(game.action_names)):
             raise ValueError("the network does not fit the game")

@@ -17,6 +17,7 @@ _COMMANDS = (
     "play",
     "replay",
     "train",
+    "sweep",
     "match",
     "exploit",
     "tournament",

@@ -20,7 +20,10 @@ OnIllegal = Annotated[
 Timeout = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="The longest that a decision may take.")
 ]
-Workers = Annotated[int, typer.Option(help="Processes to play in. The result is the same.")]
+MaxDecisions = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Stop once language models have given N replies in this run."),
+]
 ChunkSize = Annotated[
     int | None,
     typer.Option(

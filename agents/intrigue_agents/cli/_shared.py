@@ -1,20 +1,39 @@
 """Arguments and output that several commands have in common."""
 
+import contextlib
 import json
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
 
+from intrigue import IntrigueError
 from intrigue_agents.arena.summary import columns
+from intrigue_agents.cluster import RayExecutor
 
-AGENT_HELP = "random, scripted, pretrained, ismcts, a run's folder, a checkpoint or my_module:name"
+AGENT_HELP = (
+    "random, scripted, pretrained, ismcts, easy, medium, hard, llm, a run's folder, a checkpoint "
+    "or my_module:name"
+)
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A game, or a spec such as kuhn_v0:players=3.")
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+Workers = Annotated[int, typer.Option(help="Processes to work in. The result is the same.")]
+Ray = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on the Ray cluster at this address.")
+]
+
+
+def working_on(workers: int, ray: str | None) -> contextlib.AbstractContextManager[Any]:
+    """What `--workers` and `--ray` ask for, as the argument `workers`."""
+    if ray is None:
+        return contextlib.nullcontext(workers)
+    if workers != 1:
+        raise IntrigueError("Give --workers or --ray, not both.")
+    return RayExecutor(ray)
 
 
 def print_json(content: Any) -> None:

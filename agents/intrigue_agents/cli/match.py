@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from intrigue_agents.cli import _arena
-from intrigue_agents.cli._shared import AGENT_HELP, GameArgument, Json, Seed
+from intrigue_agents.cli._shared import (
+    AGENT_HELP,
+    GameArgument,
+    Json,
+    Ray,
+    Seed,
+    Workers,
+    working_on,
+)
 
 
 def command(
@@ -27,28 +35,32 @@ def command(
     ] = None,
     on_illegal: _arena.OnIllegal = "raise",
     timeout: _arena.Timeout = None,
-    workers: _arena.Workers = 1,
+    workers: Workers = 1,
+    ray: Ray = None,
     chunk: _arena.ChunkSize = None,
+    max_decisions: _arena.MaxDecisions = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Measure how much better A is than B."""
     from intrigue_agents.arena.matches import match
 
-    result = match(
-        game,
-        a,
-        b,
-        games,
-        seed,
-        partner=partner,
-        out=out,
-        resume=resume,
-        replays=replays,
-        dataset=dataset,
-        on_illegal=on_illegal,
-        timeout=timeout,
-        workers=workers,
-        chunk=chunk,
-    )
+    with working_on(workers, ray) as executor:
+        result = match(
+            game,
+            a,
+            b,
+            games,
+            seed,
+            partner=partner,
+            out=out,
+            resume=resume,
+            replays=replays,
+            dataset=dataset,
+            on_illegal=on_illegal,
+            timeout=timeout,
+            workers=executor,
+            chunk=chunk,
+            max_decisions=max_decisions,
+        )
     _arena.print_result(result, as_json, out, "games.csv")

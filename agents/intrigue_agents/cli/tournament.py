@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from intrigue_agents.cli import _arena
-from intrigue_agents.cli._shared import AGENT_HELP, GameArgument, Json, Seed
+from intrigue_agents.cli._shared import (
+    AGENT_HELP,
+    GameArgument,
+    Json,
+    Ray,
+    Seed,
+    Workers,
+    working_on,
+)
 
 
 def command(
@@ -32,27 +40,31 @@ def command(
     replays: _arena.Replays = False,
     on_illegal: _arena.OnIllegal = "raise",
     timeout: _arena.Timeout = None,
-    workers: _arena.Workers = 1,
+    workers: Workers = 1,
+    ray: Ray = None,
     chunk: _arena.ChunkSize = None,
+    max_decisions: _arena.MaxDecisions = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Rate several agents, and report on how they play."""
     from intrigue_agents.arena.tournaments import tournament
 
-    result = tournament(
-        game,
-        agents,
-        games,
-        seed,
-        anchor=anchor,
-        behaviour=behaviour,
-        out=out,
-        resume=resume,
-        replays=replays,
-        on_illegal=on_illegal,
-        timeout=timeout,
-        workers=workers,
-        chunk=chunk,
-    )
+    with working_on(workers, ray) as executor:
+        result = tournament(
+            game,
+            agents,
+            games,
+            seed,
+            anchor=anchor,
+            behaviour=behaviour,
+            out=out,
+            resume=resume,
+            replays=replays,
+            on_illegal=on_illegal,
+            timeout=timeout,
+            workers=executor,
+            chunk=chunk,
+            max_decisions=max_decisions,
+        )
     _arena.print_result(result, as_json, out, "report.html")

@@ -59,9 +59,11 @@ def command(
         resume=resume,
         settings=assignments(changes or []),
     )
+    if not result.curve:  # under torchrun, only the first process reports
+        return
     if as_json:
         print_json(vars(result) | {"folder": str(result.folder)})
-    elif result.curve:
+    else:
         decided = f", {result.decisions:,} decisions" if result.decisions else ""
         print(
             f"Trained {result.agent} on {result.game} for {result.seconds:,.1f} s "

@@ -42,7 +42,10 @@ class NetworkAgent(Agent):
         torso: Callable[[Sparse], np.ndarray] | None = None,
     ) -> None:
         super().__init__(game, seed)
-        self._weights = {name: np.array(array, np.float32) for name, array in weights.items()}
+        self._weights = {
+            name: np.array(array, np.int32 if name == "pointer.table" else np.float32, order="C")
+            for name, array in weights.items()
+        }
         self._believed = believed
         self._torso = torso or self._hidden_layers
         self.remembers = "recurrence.cell.weight_hh" in weights
@@ -64,7 +67,7 @@ class NetworkAgent(Agent):
         """
         if not self._believed:
             raise IntrigueError("This network has no belief head. Train with --set belief=1.")
-        features, found, start = self._features(batch), {}, 0
+        features, found, start = self._features(batch, self._observed(batch)), {}, 0
         with _blas().limit(limits=1):
             logits = self._linear(features, "belief.{}")
         for secret in self._believed:
@@ -85,22 +88,37 @@ class NetworkAgent(Agent):
 
     def _policy(self, batch: Batch) -> Sparse:
         legal = Sparse.of(batch.action_mask)
-        starts, rows = legal.starts[:-1], legal.rows()
         if batch.action_mask.shape[1] != len(self.game.action_names) or 0 in np.diff(legal.starts):
             raise IntrigueError(
                 f"Each row must have a mask of {self.game.spec} with a legal action."
             )
-        features = self._features(batch)
+        observation = self._observed(batch)
+        features = self._features(batch, observation)
         logits = legal.entries_of(features, self._weights["policy.weight"])
         logits += self._weights["policy.bias"][legal.columns]
-        odds = np.exp(logits - np.maximum.reduceat(logits, starts)[rows])
-        return legal.holding(odds / np.add.reduceat(odds, starts)[rows])
+        if "pointer.table" in self._weights:
+            logits += self._pointed(features, observation, legal)
+        return legal.holding(np.exp(legal.holding(logits).log_softmax()))
 
-    def _features(self, batch: Batch) -> np.ndarray:
+    def _pointed(self, features: np.ndarray, observation: Sparse, legal: Sparse) -> np.ndarray:
+        weights, size = self._weights, self.game.observation_size
+        traits, entries = observation.looked_up(legal, weights["pointer.table"], size)
+        with _blas().limit(limits=1):
+            context = self._linear(features, "pointer.context.{}")[legal.rows()[entries]]
+        shift, query = np.split(context, 2, axis=1)
+        local = traits.times(weights["pointer.traits.weight"], weights["pointer.traits.bias"])
+        logits = np.zeros(len(legal.columns), np.float32)
+        logits[entries] = (np.maximum(local + shift, 0) * query).sum(axis=1)
+        return logits
+
+    def _observed(self, batch: Batch) -> Sparse:
         self.game.pieces(batch.observation[:0])  # refuses another game's observations
+        return Sparse.of(np.asarray(batch.observation, np.float32))
+
+    def _features(self, batch: Batch, observation: Sparse) -> np.ndarray:
         # On products this small, more threads gain little, and collapse if a core is busy.
         with _blas().limit(limits=1):
-            features = self._torso(Sparse.of(np.asarray(batch.observation, np.float32)))
+            features = self._torso(observation)
             if not self.remembers:
                 return features
             return np.concatenate([features, self._remember(batch, features)], axis=1)
@@ -156,6 +174,17 @@ class NetworkAgent(Agent):
             (actions,),
         ):
             raise ValueError("The last layer doesn't fit the actions.")
+        if "pointer.table" in weights:
+            table, (inner,) = weights["pointer.table"], weights["pointer.traits.bias"].shape
+            wanted = {
+                "table": (actions, table.shape[-1]),
+                "traits.weight": (table.shape[-1], inner),
+                "context.weight": (2 * inner, width),
+                "context.bias": (2 * inner,),
+            }
+            fits = all(weights[f"pointer.{name}"].shape == wanted[name] for name in wanted)
+            if not fits or table.max() >= size:
+                raise ValueError("The pointer doesn't fit the game.")
 
 
 def load(checkpoint: Checkpoint, game: Game, seed: int | None) -> NetworkAgent:

@@ -14,7 +14,8 @@ from intrigue import Game
 from intrigue_agents.ppo.custom import CustomTorso
 from intrigue_agents.ppo.decisions import Decisions
 from intrigue_agents.ppo.kernels.sparse import Sparse
-from intrigue_agents.ppo.layers import ObservationLayer, PolicyLayer
+from intrigue_agents.ppo.layers import Linear, ObservationLayer, PolicyLayer
+from intrigue_agents.ppo.pointer import Pointer
 from intrigue_agents.ppo.recurrent import Recurrence
 from intrigue_agents.ppo.settings import PPOSettings
 
@@ -37,7 +38,7 @@ class Torso(nn.Module):
     def __init__(self, size: int, widths: Sequence[int]) -> None:
         super().__init__()
         self.width = widths[-1]
-        later = [nn.Linear(*pair) for pair in itertools.pairwise(widths)]
+        later = [Linear(*pair) for pair in itertools.pairwise(widths)]
         for layer in later:
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
             nn.init.zeros_(layer.bias)
@@ -63,19 +64,22 @@ class Network(nn.Module):
         self.recurrence = Recurrence(self.torso.width, settings.memory) if settings.memory else None
         self.width = self.torso.width + settings.memory
         self.policy = PolicyLayer(self.width, len(game.action_names))
+        self.pointer = Pointer(game, self.width, settings.pointer) if settings.pointer else None
         self.critic: nn.Module | None = Critic(self.width)
         self.belief: nn.Linear | None = None
 
     def forward(self, decisions: Decisions) -> Output:
-        device = self.policy.weight.device
-        with torch.autocast(device.type, torch.bfloat16) if self.bfloat16 else _AS_IT_IS:
+        device, memory = self.policy.weight.device, None
+        quickly = torch.autocast(device.type, torch.bfloat16) if self.bfloat16 else _AS_IT_IS
+        with quickly:
             features = self.torso(decisions.observation).float()
-        memory = None
         if self.recurrence:
             memory = self.recurrence(features, decisions)
             features = torch.cat([features, memory], dim=1)
+        with quickly:
+            pointed = self.pointer(features, decisions) if self.pointer else None
         values = self.critic(features, decisions) if self.critic else features.new_zeros(0)
-        return Output(self.policy(features, decisions.legal), values, features, memory)
+        return Output(self.policy(features, decisions.legal, pointed), values, features, memory)
 
 
 class Critic(nn.Module):

@@ -17,6 +17,7 @@ Weight = Annotated[float, Field(ge=0)]
 
 FOR_SMALL_GAMES = {
     "hidden": [64, 64],
+    "pointer": 0,
     "num_envs": 1024,
     "steps": 8,
     "minibatch": 2048,
@@ -82,6 +83,8 @@ class PPOSettings(Settings):
 
     network: str = ""
     """Your own torch module in place of the hidden layers, as my_module:Class."""
+    pointer: int = Field(default=32, ge=0, le=1024)
+    """The width of a head that scores each card or room by what is seen of it; 0 for none."""
     memory: int = Field(default=0, ge=0, le=4096)
     """The width of a GRU that remembers each seat's game; 0 for none."""
     variants: tuple[str, ...] = ()

@@ -1,9 +1,10 @@
 """Illuminati: which attacks are worth making, and what to do once one is running."""
 
-from intrigue.authoring import hears, local, rule
-from intrigue.games.illuminati import piles, plots, strength
+from intrigue.authoring import local, rule
+from intrigue.games.illuminati import plots, strength
 from intrigue.games.illuminati.cards import Aim, Does, Side
 from intrigue.games.illuminati.goals import open_nearness
+from intrigue.games.illuminati.outlook import in_surprises, in_tokens
 from intrigue.games.illuminati.table import (
     Attack,
     Phase,
@@ -31,30 +32,6 @@ def threat(public: Public, setup: Setup, seat: int) -> float:
 
 
 @rule
-def _in_tokens(public: Public, setup: Setup, attack: Attack, seat: int, side: int) -> int:
-    roster, amount = public.camps[seat].roster, 0
-    for index in range(roster.count):
-        amount += strength.contribution(public, setup, attack, roster.cards[index], side)
-    return amount
-
-
-@rule
-def _in_surprises(public: Public, seat: Seat, setup: Setup, attack: Attack, side: int) -> int:
-    amount = 0
-    for index in range(seat.plots.count):
-        plot = seat.plots.cards[index]
-        is_copy = index > 0 and seat.plots.cards[index - 1] == plot
-        if not is_copy and plots.is_ready(public, setup, seat.number, plot):
-            amount += strength.contribution(public, setup, attack, plot, side)
-    is_party = seat.number == public.active or seat.number == attack.defender
-    may_use = is_party and not hears(attack.agents, seat.number)
-    if may_use and not is_plot(setup, attack.attacker):
-        agent = strength.AGENT_IN_ATTACK if side == Side.ATTACK else strength.AGENT_IN_DEFENCE
-        amount += agent * min(piles.copies_in(seat.groups, attack.target), 1)
-    return amount
-
-
-@rule
 def _counts_kills(public: Public, seat: Seat, setup: Setup) -> float:
     goal = setup.cards[public.camps[seat.number].illuminati].goal
     worth = 1.0 if goal.kind == Does.COUNT_KILLS else 0.0
@@ -71,9 +48,9 @@ def worth_of_attack(
     """The groups that an attack is expected to gain, less the worth of the tokens in defence."""
     attack, me = local(Attack), seat.number
     strength.declare(public, setup, attack, aim, attacker, target)
-    lead = attack.strength - attack.defence + _in_tokens(public, setup, attack, me, Side.ATTACK)
-    lead += _in_surprises(public, seat, setup, attack, Side.ATTACK)
-    defence = _in_tokens(public, setup, attack, attack.defender, Side.DEFENCE)
+    lead = attack.strength - attack.defence + in_tokens(public, setup, attack, me, Side.ATTACK)
+    lead += in_surprises(public, seat, setup, attack, Side.ATTACK)
+    defence = in_tokens(public, setup, attack, attack.defender, Side.DEFENCE)
     lead -= int(_EXPECTED_DEFENCE * defence)
     odds = strength.odds(setup, lead) * (0.9 + min(lead, 20) / 200)
     branch = public.placed[target].branch
@@ -111,8 +88,8 @@ def worth_of_help(
     if stake == 0 or (stake > 0) != (side == Side.ATTACK):
         return -1.0
     lead = attack.strength - attack.defence
-    reserve = _in_tokens(public, setup, attack, seat.number, side)
-    reserve += _in_surprises(public, seat, setup, attack, side)
+    reserve = in_tokens(public, setup, attack, seat.number, side)
+    reserve += in_surprises(public, seat, setup, attack, side)
     if side == Side.ATTACK:
         wanted = (_LEAD_WORTH_A_SURPRISE if is_surprise else _SAFE_LEAD) - lead
         change = strength.odds(setup, lead + reserve) - strength.odds(setup, lead)

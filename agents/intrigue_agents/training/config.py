@@ -10,7 +10,7 @@ from pydantic import Field
 import intrigue
 from intrigue import IntrigueError
 from intrigue.engine.chance import MAX_SEED
-from intrigue.engine.files import read_file
+from intrigue.engine.files import DataFile, read_file
 from intrigue_agents.training.learner import learner_named
 from intrigue_agents.training.settings import Settings, plain_key
 
@@ -65,14 +65,23 @@ def is_config(name: str | os.PathLike[str]) -> bool:
     return "=" not in name and (name.lower().endswith(".toml") or Path(name).is_file())
 
 
+def config_tables(file: DataFile) -> dict[str, Any]:
+    """A config file's keys, of which `sweep` may be one. Their values are not yet checked."""
+    return file.keys(file.toml(), "the config", ["game"], [*Config.model_fields, "sweep"])
+
+
+def require_trainable(file: DataFile, values: Mapping[str, Any]) -> None:
+    try:
+        intrigue.load(checked(values).game)
+    except IntrigueError as error:
+        raise file.error(str(error)) from None
+
+
 def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
     """The values in a config file, checked."""
     file = read_file(path)
-    tables = file.keys(file.toml(), "the config", ["game"], [*Config.model_fields, "format"])
-    if tables.pop("format", 1) != 1:
-        raise file.error("write the key 'format' in lower case.")
-    try:
-        intrigue.load(checked(tables).game)
-    except IntrigueError as error:
-        raise file.error(str(error)) from None
+    tables = config_tables(file)
+    if "sweep" in tables:
+        raise file.error("it describes several runs. Use `intrigue sweep`.")
+    require_trainable(file, tables)
     return tables

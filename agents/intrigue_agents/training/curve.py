@@ -1,10 +1,10 @@
 """A run's learning curve, as a table and as a picture."""
 
-import csv
 from collections.abc import Mapping, Sequence
 
 from intrigue.engine.files import replacing
 from intrigue_agents.checkpoints import Header
+from intrigue_agents.spreadsheets import write_csv
 from intrigue_agents.training.folder import RunFolder
 
 Point = dict[str, float]
@@ -28,10 +28,8 @@ def write_curve(curve: Sequence[Point], header: Header, folder: RunFolder) -> No
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
 
-    with replacing(folder.curve) as temporary, temporary.open("w", newline="") as file:
-        table = csv.DictWriter(file, list(curve[-1]), extrasaction="ignore")
-        table.writeheader()
-        table.writerows(curve)
+    columns = list(curve[-1])
+    write_csv(folder.curve, columns, ([point.get(name) for name in columns] for point in curve))
 
     figure = Figure(figsize=(7, 4), dpi=130, layout="constrained")
     axes = figure.subplots()

@@ -4,18 +4,15 @@ import ctypes
 from collections.abc import Iterator
 from typing import Any
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from intrigue.adapters.rendering import RENDER_MODES, Renderer
 from intrigue.engine.game import Game, checked_seed
 from intrigue.engine.state import State
 from intrigue.errors import IllegalAction, IntrigueError, unknown
-from intrigue.pictures import pixels
-from intrigue.pictures.window import Window
 
-RENDER_MODES = ["ansi", "human", "rgb_array"]
 _FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
 
 
@@ -45,16 +42,14 @@ class AECGame(AECEnv):
 
     def __init__(self, game: Game, render_mode: str | None = None) -> None:
         super().__init__()
-        if render_mode is not None and render_mode not in RENDER_MODES:
-            raise IntrigueError(unknown("render_mode", render_mode, RENDER_MODES))
         self.game = game
         self.render_mode = render_mode
-        self._window = Window()
+        self._renderer = Renderer(render_mode)
         self.metadata: dict[str, Any] = {
             "name": game.name,
             "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
-            "render_fps": 2,
+            "render_fps": Renderer.FRAMES_A_SECOND,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -138,20 +133,11 @@ class AECGame(AECEnv):
         return np.concatenate([self.observe(a)["observation"] for a in self.possible_agents])
 
     def render(self) -> str | np.ndarray | None:
-        """The view of the seat that is selected: as text, as pixels, or shown to a person."""
-        if self.render_mode is None:
-            gymnasium.logger.warn("render() needs a render_mode, such as 'ansi'.")
-            return None
-        view = self.game_state.view(self._seats[self.agent_selection])
-        if self.render_mode == "ansi":
-            return view.describe()
-        if self.render_mode == "rgb_array":
-            return pixels(view)
-        self._window.show(view, 1 / self.metadata["render_fps"])
-        return None
+        """The view of the seat that is selected."""
+        return self._renderer.render(self.game_state.view(self._seats[self.agent_selection]))
 
     def close(self) -> None:
-        self._window.close()
+        self._renderer.close()
 
     def _select(self, player: int) -> None:
         if player >= 0:

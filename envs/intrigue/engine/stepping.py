@@ -129,6 +129,7 @@ def first_illegal(tables: np.ndarray, actions: np.ndarray) -> int:
 def step_tables(
     machine: Machine,
     tables: np.ndarray,
+    which: np.ndarray,
     actions: np.ndarray,
     turn: Turn,
     schedule: Schedule,
@@ -136,15 +137,16 @@ def step_tables(
     restart: bool,
     claimed: np.ndarray,
 ) -> None:
-    """Step the tables or, with `deal`, start the games in `schedule.seeds`.
+    """Step the tables `which` or, with `deal`, start the games in `schedule.seeds`.
 
     Threads share the work as they go, through the counter `claimed`, so none waits for a late one.
     """
     while True:
         first = _claim(claimed, _CLAIM)
-        if first >= len(tables):
+        if first >= len(which):
             return
-        for k in range(first, min(first + _CLAIM, len(tables))):
+        for index in range(first, min(first + _CLAIM, len(which))):
+            k = max(which[index], 0)  # which spares each array a check for negative indices
             table = row(tables, k)
             playing = deal or core(table).player != NOBODY
             if deal:

@@ -44,8 +44,9 @@ class VectorEnv:
         if config.DISABLE_JIT:
             self._threads = 1  # in Python, two threads could claim the same tables
         self._restart = bool(restart)
-        self._histories: list[History] | None = [] if history else None
+        self._histories: list[History] | None = [Step(0, DEAL)] * count if history else None
         self._tables = game._new_tables(count)
+        self._every = np.arange(count, dtype=np.int64)
         self._seed = checked_seed(seed)
         self._schedule = Schedule(
             roots=np.full(count, self._seed, np.int64),
@@ -81,9 +82,7 @@ class VectorEnv:
             checked = [whole_number("A seed", seed, 0, MAX_SEED) for seed in seeds]
             schedule.seeds[:] = schedule.roots[:] = checked
             schedule.places[:] = schedule.games[:] = 0
-        self._run(np.zeros(self.num_envs, np.int64), deal=True)
-        if self._histories is not None:
-            self._histories = [Step(seed, DEAL) for seed in schedule.seeds.tolist()]
+        self._deal_at(self._every)
         return self._turn
 
     def step(self, actions: Sequence[int] | np.ndarray) -> Turn:
@@ -99,10 +98,7 @@ class VectorEnv:
         k = stepping.first_illegal(self._tables, chosen)
         if k >= 0:
             raise refusal(self.game, self._table(k), int(given[k]), f"Table {k}: ")
-        if self._histories is None:
-            self._run(chosen, deal=False)
-        else:
-            self._step_with_history(chosen, self._histories)
+        self._step_at(self._every, chosen)
         return self._turn
 
     def random_actions(self) -> np.ndarray:
@@ -132,7 +128,9 @@ class VectorEnv:
 
     def __getstate__(self) -> dict[str, Any]:
         histories: Any = self._histories
-        histories = histories and [self.state(k) for k in range(self.num_envs)]
+        histories = histories and [
+            State(self.game, self._table(k), h) for k, h in enumerate(histories)
+        ]
         return vars(self) | {"_pool": None, "_step_tables": None, "_histories": histories}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
@@ -157,21 +155,32 @@ class VectorEnv:
         if self._schedule.games[0] < 0:
             raise IntrigueError("Call reset() first.")
 
-    def _step_with_history(self, actions: np.ndarray, histories: list[History]) -> None:
-        playing = np.flatnonzero(self._turn.player >= 0).tolist()
-        self._run(actions, deal=False)
-        restarted = (self._turn.terminated | self._turn.truncated) & self._restart
-        for k in playing:
-            if restarted[k]:
-                histories[k] = Step(int(self._schedule.seeds[k]), DEAL)
-            else:
-                histories[k] = Step(histories[k], int(actions[k]))
+    def _deal_at(self, which: np.ndarray) -> None:
+        """Start the games in `_schedule.seeds` at some tables. The others stay as they are."""
+        self._run(which, np.zeros(self.num_envs, np.int64), deal=True)
+        if self._histories is not None:
+            for k in which.tolist():
+                self._histories[k] = Step(int(self._schedule.seeds[k]), DEAL)
 
-    def _run(self, actions: np.ndarray, deal: bool) -> None:
+    def _step_at(self, which: np.ndarray, actions: np.ndarray) -> None:
+        """Play `actions[k]`, which must be legal, at each table k of `which`."""
+        histories = self._histories
+        playing = [] if histories is None else which[self._turn.player[which] >= 0].tolist()
+        self._run(which, actions, deal=False)
+        if histories is not None:
+            restarted = (self._turn.terminated | self._turn.truncated) & self._restart
+            for k in playing:
+                if restarted[k]:
+                    histories[k] = Step(int(self._schedule.seeds[k]), DEAL)
+                else:
+                    histories[k] = Step(histories[k], int(actions[k]))
+
+    def _run(self, which: np.ndarray, actions: np.ndarray, deal: bool) -> None:
         machine, claimed = self.game._machine, np.zeros(1, np.int64)
         work = (
             machine,
             self._tables,
+            which,
             actions,
             self._turn,
             self._schedule,

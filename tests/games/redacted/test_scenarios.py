@@ -15,21 +15,26 @@ def solved(name):
     return game, agent, result
 
 
-def test_in_the_duel_red_without_a_bomb_stands_pat_half_the_time():
+def test_in_the_duel_red_without_a_bomb_stands_pat_one_time_in_six():
     game, agent, result = solved("duel")
-    assert sum(result.returns) == pytest.approx(0)
-    state = next(state for _, state in game.initial_states() if "bomb" not in hand(state, 1))
-    state.apply("go:storeroom")
-    assert cfr.strategy(agent, state.view(1))["search"] == pytest.approx(0.5, abs=0.02)
+    assert result.returns == pytest.approx((-19 / 45, 19 / 45), abs=0.002)
+    draws = {False: 0, True: 0}
+    for chance, state in game.initial_states():
+        walks = cfr.strategy(agent, state.view(1))["go:storeroom"]
+        state.apply("go:storeroom")
+        searches = cfr.strategy(agent, state.view(1))["search"]
+        draws["bomb" in hand(state, 1)] += chance * walks * searches
+    assert draws == pytest.approx({False: 4 / 5 * 5 / 6, True: 0}, abs=0.01)
     state.apply("pass")
-    assert cfr.strategy(agent, state.view(0))["board"] == pytest.approx(0.5, abs=0.02)
+    assert cfr.strategy(agent, state.view(0))["board"] == pytest.approx(5 / 9, abs=0.02)
 
 
-def test_the_mole_opens_as_the_loyal_agent_does():
+def test_the_mole_poses_as_a_friend_four_times_in_seven():
     game, agent, _ = solved("mole")
-    deals = [state for _, state in game.initial_states()]
-    assert sorted(state.sides() for state in deals) == [[1, 0, 1], [1, 1, 0]]
-    for state in deals:
-        assert cfr.strategy(agent, state.view(1))["go:office"] > 0.98
-        state.apply("go:office")
-        assert cfr.strategy(agent, state.view(2))["pass"] > 0.98
+    friendly = {}
+    for _, state in game.initial_states():
+        for action in ("pass", "go:gallery", "show:knuckles"):
+            state.apply(action)
+        is_loyal = state.sides()[0] == state.sides()[1]
+        friendly[is_loyal] = cfr.strategy(agent, state.view(1))["show:friendly"]
+    assert friendly == pytest.approx({True: 1, False: 4 / 7}, abs=0.02)

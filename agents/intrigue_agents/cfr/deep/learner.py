@@ -24,6 +24,7 @@ from intrigue_agents.cfr.deep.network import Network
 from intrigue_agents.cfr.deep.play import OPEN, Decisions, SelfPlay, traced_returns
 from intrigue_agents.cfr.deep.reservoir import Reservoir
 from intrigue_agents.cfr.deep.settings import DeepSettings
+from intrigue_agents.ppo.kernels.sparse import Sparse
 from intrigue_agents.training.learner import Learner, Snapshot
 
 _NEVER = -1e9
@@ -70,17 +71,20 @@ class DeepCFR(Learner):
         closed = np.flatnonzero(rows.following != OPEN)
         if len(closed) == 0:
             return {}
-        history, legal = torch.from_numpy(rows.history), torch.from_numpy(rows.mask)
-        observation = history[:, : self.game.observation_size]
+        history, legal = Sparse.of(rows.history), torch.from_numpy(rows.mask)
+        observation = Sparse.of(rows.history[:, : self.game.observation_size])
         action = torch.from_numpy(rows.action)[:, None]
 
         with torch.no_grad():
-            regrets = Alike(rows.key).apply(self._regrets, observation)
+            states = Alike(rows.key)
+            regrets = states.apply(self._regrets, observation)
             values = Alike(rows.history_key).apply(self._action_values, history)
             policy = match_regrets(regrets, legal)
             returns = self._returns(rows, policy, values, settings.shaping * (1 - spent))
             values.scatter_(1, action, returns)
             advantages = (values - (policy * values).sum(1, keepdim=True)) * legal
+            # CFR weighs a state by how often it is reached. The root keeps rare ones learnable.
+            advantages *= states.sizes().sqrt()
             # Regret matching ignores scale, so each iteration's is set to suit the network.
             scale = (advantages.square().sum() / legal.sum()).sqrt() + 1e-9
             targets = settings.regret_decay * regrets.relu() + advantages / scale
@@ -102,7 +106,7 @@ class DeepCFR(Learner):
 
     def _policy(self, turn: Turn) -> np.ndarray:
         with torch.no_grad():
-            regrets = self._regrets(torch.from_numpy(turn.observation))
+            regrets = self._regrets(Sparse.of(turn.observation))
             return match_regrets(regrets, torch.from_numpy(turn.action_mask)).numpy()
 
     def _remember(self, turn: Turn, policy: np.ndarray, which: np.ndarray) -> None:
@@ -135,22 +139,24 @@ class DeepCFR(Learner):
         )
         return torch.from_numpy(returns)[:, None]
 
-    def _minibatches(self, alike: Alike, targets: Tensor) -> Iterator[tuple[Tensor, ...]]:
+    def _minibatches(
+        self, alike: Alike, targets: Tensor
+    ) -> Iterator[tuple[np.ndarray, Tensor, Tensor]]:
         """Rows, their groups' mean targets, and weights between equal and by the groups' sizes."""
         means, weights = alike.means(targets), alike.counts.sqrt()
         weights /= weights.mean()
         parts = math.ceil(len(means) / self._settings.minibatch)
-        waiting: list[Tensor] = []
+        waiting: list[np.ndarray] = []
         for _ in range(self._settings.updates):
             if not waiting:
-                waiting += torch.from_numpy(self._rng.permutation(len(means))).tensor_split(parts)
+                waiting += np.array_split(self._rng.permutation(len(means)), parts)
             some = waiting.pop()
             yield alike.rows[some], means[some], weights[some]
 
     def _fit_average(self, rate: float) -> float:
-        sample = self._past.sample(self._settings.minibatch, self._rng)
-        observation, legal, policy = map(torch.from_numpy, sample)
-        logits = self._average(observation).masked_fill(legal == 0, _NEVER)
+        observation, *others = self._past.sample(self._settings.minibatch, self._rng)
+        legal, policy = map(torch.from_numpy, others)
+        logits = self._average(Sparse.of(observation)).masked_fill(legal == 0, _NEVER)
         return self._average.descend(-(policy * logits.log_softmax(1)).sum(1).mean(), rate)
 
     def policy(self) -> Snapshot:

@@ -7,14 +7,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from intrigue_agents.ppo.kernels.sparse import Sparse
+from intrigue_agents.ppo.layers import sparse_linear
+
 
 class Network:
-    """Linear layers with ReLU between them. It starts out giving zeros."""
+    """Linear layers with ReLU between them. A weight has a row for each input.
+
+    It starts out giving zeros.
+    """
 
     def __init__(self, widths: Sequence[int], rng: np.random.Generator) -> None:
         self._weights, self._biases = [], []
         for inputs, outputs in itertools.pairwise(widths):
-            weight = rng.normal(0, inputs**-0.5, (outputs, inputs)).astype(np.float32)
+            weight = rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
             self._weights.append(torch.from_numpy(weight))
             self._biases.append(torch.zeros(outputs))
         self._weights[-1].zero_()
@@ -23,10 +29,11 @@ class Network:
         trained = [each.requires_grad_() for each in self._parameters.values()]
         self._optimizer = torch.optim.Adam(trained, fused=True)
 
-    def __call__(self, values: Tensor) -> Tensor:
-        for weight, bias in zip(self._weights[:-1], self._biases, strict=False):
-            values = torch.nn.functional.linear(values, weight, bias).relu_()
-        return torch.nn.functional.linear(values, self._weights[-1], self._biases[-1])
+    def __call__(self, inputs: Sparse) -> Tensor:
+        signal = sparse_linear(inputs, self._weights[0], self._biases[0])
+        for weight, bias in zip(self._weights[1:], self._biases[1:], strict=True):
+            signal = torch.addmm(bias, signal.relu_(), weight)
+        return signal
 
     def descend(self, loss: Tensor, rate: float) -> float:
         """Take one step down a loss, and give that loss."""

@@ -10,6 +10,12 @@ import numpy as np
 from numba.extending import register_jitable
 
 from intrigue.engine.jit.kernels import kernel
+from intrigue.engine.jit.primitives import copy_bytes, count_bits, lowest_bit
+from intrigue.engine.native import row
+from intrigue_agents.ppo.kernels.lanes import WORD, nonzero_bits, row_adder
+
+_WIDE, _NARROW = 64, 16
+_add_wide, _add_narrow, _add_one = row_adder(_WIDE), row_adder(_NARROW), row_adder(1)
 
 
 @dataclass(frozen=True)
@@ -49,15 +55,32 @@ class Sparse:
 
     def times(self, matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
         """`self @ matrix + bias`"""
-        return _times(self.starts, self.columns, self.values, matrix, bias)
+        return _times(self.starts, self.columns, self.values, np.ascontiguousarray(matrix), bias)
 
     def transposed_times(self, matrix: np.ndarray, width: int) -> np.ndarray:
         """`self.T @ matrix`, where `self` has `width` columns."""
-        return _transposed_times(self.starts, self.columns, self.values, matrix, width)
+        transposed = _transposed(self.starts, self.columns, self.values, width)
+        return Sparse(*transposed).times(matrix, np.zeros(matrix.shape[1], np.float32))
 
     def entries_of(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """`left @ right.T`, but only where this has entries."""
         return _entries_of(self.starts, self.columns, left, right)
+
+    def looked_up(
+        self, legal: "Sparse", table: np.ndarray, size: int
+    ) -> tuple["Sparse", np.ndarray]:
+        """For each entry of `legal`, its row's values in the columns `table[action]`.
+
+        That list of columns ends at its first -1. An entry whose values are all 0 is left out, so
+        the second result says which are not. `size` is this one's width.
+        """
+        rows = self.starts, self.columns, self.values
+        *found, entries = _look_up(rows, legal.starts, legal.columns, table, size)
+        return Sparse(*found), entries
+
+    def log_softmax(self) -> np.ndarray:
+        """Of each row's entries."""
+        return _log_softmax(self.starts, self.values)
 
     def holding(self, values: np.ndarray) -> "Sparse":
         return Sparse(self.starts, self.columns, values)
@@ -72,22 +95,30 @@ Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 @kernel
 def _compress(dense: np.ndarray, which: np.ndarray) -> Arrays:
+    width = dense.shape[1]
+    words = np.zeros((len(which), width // WORD + 1), np.int64)
     starts = np.zeros(len(which) + 1, np.int64)
     for i in range(len(which)):
-        row, count = dense[which[i]], np.int32(0)
-        for column in range(len(row)):
-            count = np.int32(count + (row[column] != 0))
+        for word in range(width // WORD):
+            words[i, word] = nonzero_bits(dense, which[i] * width + word * WORD)
+        for bit in range(width % WORD):
+            words[i, -1] |= np.int64(dense[which[i], width - width % WORD + bit] != 0) << bit
+        count = 0
+        for word in range(words.shape[1]):
+            count += count_bits(words[i, word])
         starts[i + 1] = starts[i] + count
-    columns = np.empty(starts[-1] + 1, np.uint16)
-    values = np.empty(starts[-1], np.float32)
+    columns, values = np.empty(starts[-1], np.uint16), np.empty(starts[-1], np.float32)
+    entry = np.uint64(0)
     for i in range(len(which)):
-        row, entry = dense[which[i]], np.uint64(starts[i])
-        for column in range(len(row)):  # without a branch, which would be mispredicted
-            columns[entry] = column
-            entry += np.uint64(row[column] != 0)
-        for entry in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-            values[entry] = row[columns[entry]]
-    return starts, columns[:-1], values
+        source = dense[which[i]]
+        for word in range(words.shape[1]):
+            bits = words[i, word]
+            while bits:
+                column = np.uint64(word * WORD + lowest_bit(bits))
+                columns[entry], values[entry] = column, source[column]
+                entry += np.uint64(1)
+                bits &= bits - 1
+    return starts, columns, values
 
 
 @kernel
@@ -97,9 +128,9 @@ def _take(starts: np.ndarray, columns: np.ndarray, values: np.ndarray, which: np
         taken[i + 1] = taken[i] + starts[which[i] + 1] - starts[which[i]]
     new_columns, new_values = np.empty(taken[-1], np.uint16), np.empty(taken[-1], np.float32)
     for i in range(len(which)):
-        for offset in range(taken[i + 1] - taken[i]):
-            source, target = np.uint64(starts[which[i]] + offset), np.uint64(taken[i] + offset)
-            new_columns[target], new_values[target] = columns[source], values[source]
+        source, count = starts[which[i]], taken[i + 1] - taken[i]
+        copy_bytes(row(new_columns, taken[i]), row(columns, source), count * columns.itemsize)
+        copy_bytes(row(new_values, taken[i]), row(values, source), count * values.itemsize)
     return taken, new_columns, new_values
 
 
@@ -111,35 +142,78 @@ def _times(
     matrix: np.ndarray,
     bias: np.ndarray,
 ) -> np.ndarray:
-    width = len(bias)
+    width, j = len(bias), 0
     result = np.empty((len(starts) - 1, width), np.float32)
     for i in range(len(result)):
-        for j in range(width):
-            result[i, j] = bias[j]
-        rest = starts[i + 1] - (starts[i + 1] - starts[i]) % 4
-        for k in range(starts[i], rest, 4):  # four at a time, for a quarter of the stores
-            a, b, c, d = columns[k], columns[k + 1], columns[k + 2], columns[k + 3]
-            p, q, r, s = values[k], values[k + 1], values[k + 2], values[k + 3]
-            for j in range(width):
-                first = p * matrix[a, j] + q * matrix[b, j]
-                result[i, j] += first + (r * matrix[c, j] + s * matrix[d, j])
-        for k in range(rest, starts[i + 1]):
-            a, p = columns[k], values[k]
-            for j in range(width):
-                result[i, j] += p * matrix[a, j]
+        copy_bytes(row(result, i), row(bias, 0), bias.nbytes)
+    while j < width:
+        lanes = _WIDE if width - j >= _WIDE else _NARROW if width - j >= _NARROW else 1
+        for i in range(len(result)):
+            if lanes == _WIDE:
+                _add_wide(result, i, j, matrix, columns, values, starts[i], starts[i + 1])
+            elif lanes == _NARROW:
+                _add_narrow(result, i, j, matrix, columns, values, starts[i], starts[i + 1])
+            else:
+                _add_one(result, i, j, matrix, columns, values, starts[i], starts[i + 1])
+        j += lanes
     return result
 
 
 @kernel
-def _transposed_times(
-    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, matrix: np.ndarray, width: int
-) -> np.ndarray:
-    result = np.zeros((width, matrix.shape[1]), np.float32)
-    for i in range(len(matrix)):
+def _transposed(starts: np.ndarray, columns: np.ndarray, values: np.ndarray, width: int) -> Arrays:
+    counts = np.zeros(width + 1, np.int64)
+    for k in range(len(columns)):
+        counts[1:][columns[k]] += 1
+    new_starts = np.cumsum(counts)
+    free = new_starts.astype(np.uint64)
+    rows, new_values = np.empty(len(columns), np.uint32), np.empty(len(columns), np.float32)
+    for i in range(len(starts) - 1):
+        for k in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            place = free[columns[k]]
+            rows[place], new_values[place] = i, values[k]
+            free[columns[k]] = place + np.uint64(1)
+    return new_starts, rows, new_values
+
+
+@kernel
+def _look_up(
+    rows: Arrays, legal_starts: np.ndarray, actions: np.ndarray, table: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    starts, columns, values = rows
+    room = len(actions) * table.shape[1]
+    found_columns, found_values = np.empty(room, np.uint16), np.empty(room, np.float32)
+    found_starts, entries = np.zeros(len(actions) + 1, np.int64), np.empty(len(actions), np.int64)
+    dense, kept, count = np.zeros(size, np.float32), 0, 0
+    for i in range(len(starts) - 1):
+        for k in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            dense[columns[k]] = values[k]
+        for entry in range(legal_starts[i], legal_starts[i + 1]):
+            for trait in range(table.shape[1]):
+                column = table[actions[entry], trait]
+                if column < 0:
+                    break
+                found_columns[count], found_values[count] = trait, dense[column]
+                count += dense[column] != 0
+            if count > found_starts[kept]:
+                entries[kept], found_starts[kept + 1] = entry, count
+                kept += 1
+        for k in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            dense[columns[k]] = 0
+    return found_starts[: kept + 1], found_columns[:count], found_values[:count], entries[:kept]
+
+
+@kernel
+def _log_softmax(starts: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    result = np.empty_like(logits)
+    for i in range(len(starts) - 1):
+        highest, total = np.float32(-np.inf), np.float32(0)
         for k in range(starts[i], starts[i + 1]):
-            column, value = columns[k], values[k]
-            for j in range(matrix.shape[1]):
-                result[column, j] += value * matrix[i, j]
+            highest = max(highest, logits[k])
+        for k in range(starts[i], starts[i + 1]):
+            total += np.exp(logits[k] - highest)
+        shift = np.log(total)
+        for k in range(starts[i], starts[i + 1]):
+            result[k] = logits[k] - highest - shift
     return result
 
 

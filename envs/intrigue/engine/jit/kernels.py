@@ -16,7 +16,7 @@ from numba.core.ccallback import CFunc
 from intrigue.engine.jit import sources
 from intrigue.engine.jit.cache import Cache, warn_uncached
 from intrigue.engine.jit.primitives import INTERPRETED_ENTRIES
-from intrigue.engine.jit.rule import renamed
+from intrigue.engine.jit.rule import RuleError, renamed
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -102,6 +102,9 @@ def entry_point(
     function, cache = _prepared(function, name, made_from)
     compiled: Any = CFunc(function, signature, locals={}, options=dict(_OPTIONS))
     compiled._cache = cache
-    compiled.compile()
+    try:
+        compiled.compile()
+    except RuleError as error:
+        raise error.with_traceback(None) from None  # which is hundreds of the compiler's own lines
     _loaded.append(compiled)
     return int(compiled.address)

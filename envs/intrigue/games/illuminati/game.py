@@ -8,6 +8,7 @@ from intrigue.games.illuminati import checks, choices, observation, text, turns,
 from intrigue.games.illuminati.card_set import GROUP, CardSet, read_card_set
 from intrigue.games.illuminati.cards import FIRST_GROUP, MAX_SEATS, Does, Trait
 from intrigue.games.illuminati.names import Event, Verb
+from intrigue.games.illuminati.pieces import Piece
 from intrigue.games.illuminati.resampling import resample
 from intrigue.games.illuminati.scenario import read_scenario
 from intrigue.games.illuminati.structure import ILLUMINATI_ARROWS
@@ -83,7 +84,7 @@ RULES = a.Rules(
     table=Table,
     setup=Setup,
     verbs=Verb,
-    pieces=observation.Piece,
+    pieces=Piece,
     events=Event,
     options=(
         Option("players", 4, "how many play", _PLAYERS),

@@ -2,9 +2,9 @@
 
 from intrigue import authoring as a
 from intrigue.authoring import Observation, mark, put, rule, share
-from intrigue.games.illuminati import choices, strength, warming
+from intrigue.games.illuminati import strength, warming
+from intrigue.games.illuminati.appraisal import observe_choices
 from intrigue.games.illuminati.cards import (
-    ALIGNMENT_COUNT,
     FIRST_GROUP,
     MAX_SEATS,
     Aim,
@@ -12,11 +12,10 @@ from intrigue.games.illuminati.cards import (
     Side,
 )
 from intrigue.games.illuminati.goals import nearness, open_nearness
-from intrigue.games.illuminati.names import Event, Verb
+from intrigue.games.illuminati.pieces import CARD_BITS, FIGURES, Piece
 from intrigue.games.illuminati.piles import Memo, Pile
 from intrigue.games.illuminati.table import (
     Attack,
-    Phase,
     Public,
     Seat,
     Setup,
@@ -26,63 +25,13 @@ from intrigue.games.illuminati.table import (
     is_plot,
 )
 
-_CARD_BITS = 8
 _MOST_LEAD = 20
 _MOST_SUM = 50
-_FIGURES = 14
-
-
-class Piece(a.Pieces):
-    PHASE = (len(Phase),), "lead, buy, attach, act, commit, roll or discard"
-    VERB = (int(Verb.AGENT),), "the verb of your chain so far; `pass` while you are to pick one"
-    CLOCK = (
-        (8,),
-        "rounds left; first round; your seat, of 5; groups to win, of 12; printed modifiers; "
-        "free moves and free privileges used, of 4; a plot awaits a cancel",
-    )
-    ILLUMINATI = (MAX_SEATS, "illuminati"), "each seat's Illuminati"
-    SEATS = (
-        (MAX_SEATS, _FIGURES),
-        "in the game; active; asked; defending; groups, of those to win; nearness to the special "
-        "goal; power, of 60; Illuminati tokens, of 2; free arrows, of 10; kills, of 6; group "
-        "cards, of 20; plots, of 10; group deck, of 20; plot deck, of 50",
-    )
-    HAND = ("cards",), "copies in your hand, of 2"
-    GOAL = (1,), "nearness to the best goal card in your hand"
-    OWNER = ("group cards",), "1 in your structure; in a rival's, their place after you, of 10"
-    TOKEN = ("group cards",), "the card has its token"
-    POWER = ("groups",), "power as it stands, of 10"
-    GUARD = ("groups",), "resistance as it stands plus the +10 or +5, of 25"
-    BRANCH = ("groups",), "the group and all its puppets, of 6"
-    FOCUS = (
-        ("cards",),
-        "1: the first card of your chain, the target, the plot that awaits a cancel or a leader on "
-        "offer; 0.5: the attacker, or what that plot is aimed at; 0.25: a world order in play",
-    )
-    WORTH = (
-        ("group cards",),
-        "for each card that you may pick: as a target, attack less defence, from -20 to 20; "
-        "as help, what it adds, of 10; else its power plus its arrows, of 10",
-    )
-    ATTACK = (
-        (_FIGURES,),
-        "to control; to destroy; a disaster or assassination; by an Illuminati; privileged; "
-        "attack and defence, of 50; their difference, from -20 to 20; the odds; the roll, of 12; "
-        "the agent used by each side; passes, of 6; the target's branch, of 6",
-    )
-    ALIGNMENTS = (2, ALIGNMENT_COUNT), "of the attacker and of the target, as they stand"
-    PENDING = (4,), "of that plot: its player's place after you, of 5; aimed at you; its two sides"
-    GONE = ("cards",), "with recall: the share of its copies played, discarded or destroyed"
-    KNOWN = ("cards",), "with recall: the place after you, of 5, of a rival known to hold it"
-    RECENT = (
-        (a.RECENT_EVENTS, a.recent_width(Event, MAX_SEATS, _CARD_BITS)),
-        "without recall: the last events",
-    )
 
 
 @a.record
 class _Row(a.Record):
-    values: a.Array = a.float32(_FIGURES)
+    values: a.Array = a.float32(FIGURES)
 
 
 @rule
@@ -188,31 +137,6 @@ def _observe_pending(public: Public, seat: Seat, observation: Observation) -> No
 
 
 @rule
-def _worth(public: Public, seat: Seat, setup: Setup, card: int) -> float:
-    side = choices.side_of(seat.verb)
-    if side != Side.EITHER:
-        return share(strength.contribution(public, setup, public.attack, card, side), 10)
-    if seat.first != 0 and (seat.verb == Verb.CONTROL or seat.verb == Verb.DESTROY):
-        attack, aim = a.local(Attack), Aim.CONTROL if seat.verb == Verb.CONTROL else Aim.DESTROY
-        strength.declare(public, setup, attack, aim, seat.first - 1, card)
-        return _lead_share(attack)
-    placed = public.placed[card]
-    power = placed.power if placed.in_play else setup.cards[card].power
-    return share(power + setup.cards[card].arrows, 10)
-
-
-@rule
-def _observe_chain(public: Public, seat: Seat, setup: Setup, observation: Observation) -> None:
-    picks = a.local(choices.Picks)
-    choices.find_picks(public, seat, setup, picks)
-    for index in range(picks.count):
-        card = picks.cards[index]
-        if FIRST_GROUP <= card < setup.first_plot:
-            put(observation, Piece.WORTH, _worth(public, seat, setup, card), card - FIRST_GROUP)
-    _focus(observation, seat.first - 1, 1.0)
-
-
-@rule
 def _put_each(observation: Observation, piece: int, pile: Pile | Memo, value: float) -> None:
     for index in range(pile.count):
         put(observation, piece, value, pile.cards[index] - FIRST_GROUP)
@@ -267,13 +191,14 @@ def observe(public: Public, seat: Seat, setup: Setup, observation: Observation) 
         _observe_attack(public, setup, observation)
     if public.pending.card != 0:
         _observe_pending(public, seat, observation)
-    if seat.number == public.player and (seat.verb != Verb.PASS or public.phase == Phase.LEAD):
-        _observe_chain(public, seat, setup, observation)
+    if seat.number == public.player:
+        _focus(observation, seat.first - 1, 1.0)
+        observe_choices(public, seat, setup, observation)
     warming.fetch_hands(public, setup)
     if setup.recall:
         _observe_memory(public, seat, setup, observation)
     else:
-        a.observe_recent(observation, Piece.RECENT, public, seat, MAX_SEATS, _CARD_BITS)
+        a.observe_recent(observation, Piece.RECENT, public, seat, MAX_SEATS, CARD_BITS)
 
 
 @rule

@@ -111,7 +111,7 @@ def _as_master(public: Public, attack: Attack, card: int, puppet: int) -> int:
 
 
 @rule
-def _own_aid(public: Public, attack: Attack, card: int) -> int:
+def own_aid(public: Public, attack: Attack, card: int) -> int:
     alike = shared(public.placed[card].alignments, public.placed[attack.attacker].alignments) > 0
     return _power_if(public, card, alike) + _as_master(public, attack, card, attack.attacker)
 
@@ -166,7 +166,7 @@ def contribution(public: Public, setup: Setup, attack: Attack, card: int, side: 
     if side == Side.ATTACK and _is_immune(public, setup, attack.defender, card):
         return 0
     if placed.owner == public.placed[attack.attacker].owner:
-        return _own_aid(public, attack, card)
+        return own_aid(public, attack, card)
     if placed.owner == attack.defender:
         return _own_defence(public, attack, card)
     return _interference(public, attack, card, side)

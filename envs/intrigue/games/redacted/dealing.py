@@ -38,7 +38,7 @@ from intrigue.games.redacted.turns import play_on
 from intrigue.games.redacted.vocabulary import Event
 
 _NEVER_INSIDE = 1 << Item.CODE_BREAKER | 1 << Item.RED_BRIEFCASE | 1 << Item.BLUE_BRIEFCASE
-_RANDOM_COMMONS = 2
+RANDOM_COMMONS = 2
 
 
 @record
@@ -74,7 +74,7 @@ def _fill_briefcases(table: Table, setup: Setup) -> None:
             pools.commons[item] = deck[item]
         elif not _NEVER_INSIDE >> item & 1:
             pools.stuffing[item] = deck[item]
-    for _ in range(_RANDOM_COMMONS):
+    for _ in range(RANDOM_COMMONS):
         pools.stuffing[draw_card(table, pools.commons)] += 1
     for case in range(BRIEFCASES):
         item = draw_card(table, pools.stuffing)

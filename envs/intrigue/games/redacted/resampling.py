@@ -2,6 +2,7 @@
 
 from intrigue.authoring import (
     NOBODY,
+    Array,
     draw,
     draw_card,
     draw_weighted,
@@ -10,11 +11,14 @@ from intrigue.authoring import (
     rule,
     total,
 )
+from intrigue.games.redacted.dealing import RANDOM_COMMONS
 from intrigue.games.redacted.deduction import Arrangement, arrange
 from intrigue.games.redacted.encounters import participant
 from intrigue.games.redacted.items import pile, reveal
 from intrigue.games.redacted.loyalties import narrow
 from intrigue.games.redacted.names import (
+    BRIEFCASES,
+    COMMON_ITEMS,
     NOTHING,
     PLACES,
     WEAPONS,
@@ -28,6 +32,8 @@ from intrigue.games.redacted.names import (
 from intrigue.games.redacted.records import Setup, Table, has
 
 _ARMORY_DRAW = 2
+_BRIEFCASES = 1 << Place.RED_BRIEFCASE | 1 << Place.BLUE_BRIEFCASE
+_SWEEPS = 2
 
 
 @rule
@@ -46,12 +52,36 @@ def _loyalties(table: Table, setup: Setup, me: int) -> None:
 
 
 @rule
+def _restuff(table: Table, setup: Setup, may_be: Array, result: Arrangement, case: int) -> None:
+    """Draw a briefcase's content again as the deal does, where few common items get a chance."""
+    inside = commons = others = 0
+    for card in range(setup.cards):
+        is_common, place = setup.kind_of[card] < COMMON_ITEMS, result.place[card]
+        inside = card if place == case else inside
+        commons += is_common
+        others += is_common and place != case and has(_BRIEFCASES, place)
+    weights = local(Arrangement).place
+    for card in range(setup.cards):
+        place = result.place[card]
+        is_loose = has(may_be[card], case) and not has(_BRIEFCASES, place)
+        if card == inside or (is_loose and has(may_be[inside], place)):
+            is_common = setup.kind_of[card] < COMMON_ITEMS
+            weights[card] = (RANDOM_COMMONS if is_common else commons) - others
+    card = draw_weighted(table, weights)
+    result.place[inside], result.place[card] = result.place[card], case
+
+
+@rule
 def _items(table: Table, setup: Setup, me: int) -> None:
     result, face_down = local(Arrangement), 0
     for place in range(PLACES):
         result.free[place] = table.public.count[place]
         face_down |= (place < Place.DISCARDS and table.public.count[place] > 0) << place
     arrange(table, table.seats[me].where, setup.cards, result)
+    for turn in range(_SWEEPS * BRIEFCASES if setup.fills_briefcases else 0):
+        case = Place.RED_BRIEFCASE + turn % BRIEFCASES
+        if table.public.count[case] > 0:
+            _restuff(table, setup, table.seats[me].where, result, case)
     for card in range(setup.cards):
         place, item = result.place[card], setup.kind_of[card]
         if place != me and place < Place.DISCARDS:
@@ -73,7 +103,7 @@ def _never(table: Table, setup: Setup, card: int) -> int:
     item = setup.kind_of[card]
     places = 0
     if item == Item.RED_BRIEFCASE or item == Item.BLUE_BRIEFCASE:
-        places |= 1 << Place.RED_BRIEFCASE | 1 << Place.BLUE_BRIEFCASE
+        places |= _BRIEFCASES
     if setup.starts_in[card] != Place.ASIDE and not Item.RED_LETTER <= item <= Item.GREEN_LETTER:
         places |= 1 << Place.ASIDE
     if item < Item.DOSSIER:

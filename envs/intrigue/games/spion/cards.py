@@ -104,3 +104,11 @@ def put_back(table: Table, setup: Setup, embassy: int) -> None:
     public.stocked |= 1 << embassy
     continue_transfer(public, setup).to_embassy = embassy
     a.emit(table, Event.PUT, public.player, public=(embassy,))
+
+
+@rule
+def card_at(public: Public, seat: int, place: int) -> int:
+    """The card in one of a seat's slots or, after those, in its hand."""
+    if place < SLOTS:
+        return public.slots[seat, place]
+    return public.hand | NONE * (public.player != seat)

@@ -115,6 +115,7 @@ def configure(edition: Edition) -> None:
         "embassies": list(board.embassies),
         "kinds": KINDS,
         "slots": slots,
+        "places": [*slots, "hand"],
         "guesses": [f"{slot}-{kind}" for slot in slots for kind in KINDS],
         "rivals": [str(offset) for offset in range(1, MAX_SEATS)],
         "phases": Phase.labels(),

@@ -5,6 +5,7 @@ from pathlib import Path
 from intrigue.authoring import Option, Rules
 from intrigue.games.spion import knowledge, observation, prospects, referee, text, turns
 from intrigue.games.spion.configure import configure
+from intrigue.games.spion.pieces import Piece
 from intrigue.games.spion.table import MAX_SEATS, Setup, Table
 from intrigue.games.spion.vocabulary import Event, Verb
 
@@ -16,7 +17,7 @@ RULES = Rules(
     table=Table,
     setup=Setup,
     verbs=Verb,
-    pieces=observation.Piece,
+    pieces=Piece,
     events=Event,
     options=(
         Option("players", MAX_SEATS, "how many play", range(2, MAX_SEATS + 1)),

@@ -2,67 +2,23 @@
 
 from intrigue import authoring as a
 from intrigue.authoring import NOBODY, Observation, rule
-from intrigue.games.spion.cards import filled_slots
+from intrigue.games.spion.cards import card_at, filled_slots
 from intrigue.games.spion.challenges import is_exposed
-from intrigue.games.spion.prospects import own_cards, promise, prospects
+from intrigue.games.spion.pieces import EMBASSY_BITS, Piece
+from intrigue.games.spion.prospects import chance_of, own_cards, promise, prospects
+from intrigue.games.spion.stakes import observe_stakes
 from intrigue.games.spion.table import (
     COPIES,
     MAX_CARDS,
-    MAX_EMBASSIES,
     MAX_SEATS,
     NONE,
     SLOTS,
-    TRANSFERS,
     Kind,
     Phase,
     Public,
     Seat,
     Setup,
 )
-
-EMBASSY_BITS = MAX_EMBASSIES.bit_length()
-
-
-class Piece(a.Pieces):
-    PHASE = ("phases",), "what is being decided"
-    DICE = (2,), "the lower and the higher die, out of 6"
-    ROUNDS_LEFT = (1,), "the share of `max_rounds` still to play"
-    SEAT = (MAX_SEATS,), "your place in the order of play"
-    PLAYERS = (MAX_SEATS,), "the seats in play"
-    TURN = (MAX_SEATS,), "whose turn it is"
-    CHALLENGED = (MAX_SEATS,), "who is being challenged"
-    FIGURES = (MAX_SEATS, 2, 2), "the row and column of each spy and bodyguard, from 0 to 1"
-    EXPOSED = (MAX_SEATS,), "the spies that are in no embassy and at no start"
-    FILLED = (MAX_SEATS, "slots"), "the slots that hold a card"
-    STOCKED = ("embassies",), "the embassies that hold a card"
-    REACHED = ("embassies",), "the embassies that your roll reaches, while you are to move"
-    NEARNESS = ("embassies",), "how near your spy is to each card in an embassy, figures aside"
-    KINDS = ("kinds",), "the kinds in the game"
-    CARDS = (SLOTS + 1, "kinds"), "the cards in your slots, then the one in your hand"
-    COUNTS = ("kinds",), "how many of each kind you have, a new card included, out of 4"
-    MATCHES = (SLOTS + 1,), "that count for the kind of each of your cards"
-    RIVAL_CARDS = ("rivals", "slots", "kinds"), "recall: the rivals' cards that you have seen"
-    RIVAL_HAND = ("kinds",), "recall: the card that a rival has yet to place, if you have seen it"
-    EMBASSY_CARDS = ("embassies", "kinds"), "recall: the cards in embassies that you have seen"
-    SEEN_BY = (SLOTS + 1, MAX_SEATS), "recall: who has seen each of your cards"
-    UNSEEN = ("kinds",), "recall: how many of each kind you have not seen, out of 4"
-    EMBASSY_PROMISE = (
-        ("embassies",),
-        "recall: how likely each card is to be of a kind that you have most of",
-    )
-    RIVAL_PROMISE = ("rivals",), "recall: the sum of that over each rival's cards, out of 4"
-    OPPONENT_PROMISE = ("slots",), "recall: the same for each card that you can guess at or pick"
-    OPPONENT_CARDS = ("slots", "kinds"), "recall: how likely each of those is to be of each kind"
-    NEWS_SEATS = (TRANSFERS, 2, MAX_SEATS), "no recall: who took a card, and from whom"
-    NEWS_SLOTS = (
-        (TRANSFERS, 3, "slots"),
-        "no recall: the slot that it left, the slot that it entered, and the taker's slot shown",
-    )
-    NEWS_KINDS = (TRANSFERS, 2, "kinds"), "no recall: its kind if you saw it, and the kind shown"
-    NEWS_EMBASSIES = (
-        (TRANSFERS, 2, EMBASSY_BITS),
-        "no recall: the embassy that it left and the one refilled, numbered from 1, in binary",
-    )
 
 
 @rule
@@ -94,14 +50,6 @@ def _observe_table(public: Public, me: int, setup: Setup, out: Observation) -> N
 
 
 @rule
-def _card_at(public: Public, seat: int, place: int) -> int:
-    """The card in one of a seat's slots or, after those, in its hand."""
-    if place < SLOTS:
-        return public.slots[seat, place]
-    return public.hand | NONE * (public.player != seat)
-
-
-@rule
 def _kind_bit(seat: Seat, card: int) -> int:
     """The kind of a card as a bit, or 0 if there is no card or the seat has not seen it."""
     return (1 << seat.kinds[card % MAX_CARDS] + 1 >> 1) * (card != NONE)
@@ -114,7 +62,7 @@ def _observe_own_cards(public: Public, seat: Seat, setup: Setup, out: Observatio
         a.put(out, Piece.COUNTS, a.count_bits(seat.known[kind] & own) / COPIES, kind)
     a.put_row(out, Piece.KINDS, setup.nibbles[setup.kinds])
     for place in range(SLOTS + 1):
-        card = _card_at(public, seat.number, place)
+        card = card_at(public, seat.number, place)
         a.put_row(out, Piece.CARDS, setup.nibbles[_kind_bit(seat, card)], place)
         alike = seat.known[seat.kinds[card % MAX_CARDS] % len(Kind)] * (card != NONE)
         a.put(out, Piece.MATCHES, a.count_bits(alike & own) / COPIES, place)
@@ -140,7 +88,7 @@ def _observe_embassies(
 @rule
 def _observe_witnesses(public: Public, me: int, setup: Setup, out: Observation) -> None:
     for place in range(SLOTS + 1):
-        card, seats = _card_at(public, me, place), 0
+        card, seats = card_at(public, me, place), 0
         for seat in range(MAX_SEATS):
             seats |= (public.seen[seat] << 1 >> card + 1 & 1) << seat
         from_me = (seats << public.players | seats) >> me & (1 << public.players) - 1
@@ -172,18 +120,13 @@ def _observe_opponent(
 ) -> None:
     opponent = public.rival if seat.number == public.turn else public.turn
     seen = public.seen[seat.number]
-    unseen = a.total(setup.copies) - a.count_bits(seen)
     for slot in range(SLOTS):
         card = public.slots[opponent, slot]
         if card == NONE:
             continue
         a.put(out, Piece.OPPONENT_PROMISE, promise(card, wanted, seen, hope), slot)
-        if seat.kinds[card] != NONE:
-            a.mark(out, Piece.OPPONENT_CARDS, slot, seat.kinds[card])
-            continue
         for kind in range(len(Kind)):
-            left = setup.copies[kind] - a.count_bits(seat.known[kind])
-            a.put(out, Piece.OPPONENT_CARDS, left / unseen, slot, kind)
+            a.put(out, Piece.OPPONENT_CARDS, chance_of(public, seat, setup, card, kind), slot, kind)
 
 
 @rule
@@ -223,6 +166,7 @@ def observe(public: Public, seat: Seat, setup: Setup, out: Observation) -> None:
         return
     _observe_witnesses(public, seat.number, setup, out)
     _observe_rivals(public, seat, setup, out, wanted, hope)
+    observe_stakes(public, seat, setup, out)
     choosing = public.phase == Phase.GUESS or public.phase == Phase.PICK
     if choosing and public.player == seat.number:
         _observe_opponent(public, seat, setup, out, wanted, hope)

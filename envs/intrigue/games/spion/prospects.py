@@ -2,7 +2,7 @@
 
 from intrigue import authoring as a
 from intrigue.authoring import rule
-from intrigue.games.spion.table import Kind, Phase, Public, Seat, Setup
+from intrigue.games.spion.table import NONE, Kind, Phase, Public, Seat, Setup
 
 PER_CARD = 0.2
 FOR_READING_ALL = 0.1
@@ -37,6 +37,15 @@ def prospects(public: Public, seat: Seat, setup: Setup) -> tuple[int, int, float
 def promise(card: int, wanted: int, seen: int, hope: float) -> float:
     """How likely a card is to be of a kind that the seat has most of."""
     return (wanted >> card & 1) + hope * (~seen >> card & 1)
+
+
+@rule
+def chance_of(public: Public, seat: Seat, setup: Setup, card: int, kind: int) -> float:
+    """How likely a card is to be of a kind, by counting the cards that the seat has not seen."""
+    if seat.kinds[card] != NONE:
+        return 1.0 if seat.kinds[card] == kind else 0.0
+    unseen = a.total(setup.copies) - a.count_bits(public.seen[seat.number])
+    return (setup.copies[kind] - a.count_bits(seat.known[kind])) / unseen
 
 
 @rule

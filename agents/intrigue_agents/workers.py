@@ -1,4 +1,4 @@
-"""Playing chunks here, in other processes, or on any executor."""
+"""Doing jobs here, in other processes, or on any executor."""
 
 import concurrent.futures
 import contextlib
@@ -6,27 +6,35 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
+from typing import TypeVar
 
 from intrigue import IntrigueError
-from intrigue_agents.arena.chunks import Chunk, play_chunk
-from intrigue_agents.arena.played import Played
+from intrigue.engine.options import whole_number
 
 MAX_WORKERS = 256
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_Job, _Result = TypeVar("_Job"), TypeVar("_Result")
 
 
-def as_played(
-    chunks: Mapping[int, Chunk], workers: int | concurrent.futures.Executor
-) -> Generator[tuple[int, Played], None, None]:
-    """Each chunk's number and result, as they become ready. Closing this drops the rest."""
+def check_workers(workers: int | concurrent.futures.Executor) -> None:
+    if not hasattr(workers, "submit"):
+        whole_number("workers", workers, 1, MAX_WORKERS)
+
+
+def as_done(
+    work: Callable[[_Job], _Result],
+    jobs: Mapping[int, _Job],
+    workers: int | concurrent.futures.Executor,
+) -> Generator[tuple[int, _Result], None, None]:
+    """Each job's number and result, as they become ready. Closing this drops the rest."""
     if workers == 1:
-        for number, chunk in chunks.items():
-            yield number, play_chunk(chunk)
+        for number, job in jobs.items():
+            yield number, work(job)
         return
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(_processes(workers)) if isinstance(workers, int) else workers
-        futures = {pool.submit(play_chunk, chunk): number for number, chunk in chunks.items()}
+        futures = {pool.submit(work, job): number for number, job in jobs.items()}
         try:
             for future in concurrent.futures.as_completed(futures):
                 yield futures[future], future.result()
@@ -38,7 +46,7 @@ def as_played(
         finally:
             if isinstance(workers, int) and not all(future.done() for future in futures):
                 for process in list((getattr(pool, "_processes", None) or {}).values()):
-                    process.terminate()
+                    process.kill()
             else:
                 for future in futures:
                     future.cancel()

@@ -1,0 +1,72 @@
+"""The pieces of an observation."""
+
+from intrigue import authoring as a
+from intrigue.games.illuminati.cards import ALIGNMENT_COUNT, MAX_SEATS
+from intrigue.games.illuminati.names import Event, Verb
+from intrigue.games.illuminati.table import Phase
+
+CARD_BITS = 8
+FIGURES = 14
+
+
+class Piece(a.Pieces):
+    PHASE = (len(Phase),), "lead, buy, attach, act, commit, roll or discard"
+    VERB = (int(Verb.AGENT),), "the verb of your chain so far; `pass` while you are to pick one"
+    CLOCK = (
+        (8,),
+        "rounds left; first round; your seat, of 5; groups to win, of 12; printed modifiers; "
+        "free moves and free privileges used, of 4; a plot awaits a cancel",
+    )
+    ILLUMINATI = (MAX_SEATS, "illuminati"), "each seat's Illuminati"
+    SEATS = (
+        (MAX_SEATS, FIGURES),
+        "in the game; active; asked; defending; groups, of those to win; nearness to the special "
+        "goal; power, of 60; Illuminati tokens, of 2; free arrows, of 10; kills, of 6; group "
+        "cards, of 20; plots, of 10; group deck, of 20; plot deck, of 50",
+    )
+    HAND = ("cards",), "copies in your hand, of 2"
+    GOAL = (1,), "nearness to the best goal card in your hand"
+    OWNER = ("group cards",), "1 in your structure; in a rival's, their place after you, of 10"
+    TOKEN = ("group cards",), "the card has its token"
+    POWER = ("groups",), "power as it stands, of 10"
+    GUARD = ("groups",), "resistance as it stands plus the +10 or +5, of 25"
+    BRANCH = ("groups",), "the group and all its puppets, of 6"
+    FOCUS = (
+        ("cards",),
+        "1: the first card of your chain, the target, the plot that awaits a cancel or a leader on "
+        "offer; 0.5: the attacker, or what that plot is aimed at; 0.25: a world order in play",
+    )
+    WORTH = (
+        ("group cards",),
+        "for each card that you may pick. As a target: attack less defence, from -6 to 18, with "
+        "your tokens and secret agent. As an attacker to control: the best such lead. As help: "
+        "what it adds, of 10. Else its power plus its arrows, of 10",
+    )
+    OUTLOOK = (
+        ("groups",),
+        "as a target: that lead less the defender's tokens. As an attacker to control: the most "
+        "groups that it can expect to gain, of 2",
+    )
+    PROSPECTS = (
+        (2, 2),
+        "that lead and those groups for your best attacker, and for your Illuminati",
+    )
+    RESERVES = (
+        (2, 2),
+        "what can still be added to the attack and to the defence, of 20, and the odds then: by "
+        "you with all that you have or, on your opponent's side, by their tokens",
+    )
+    ATTACK = (
+        (FIGURES,),
+        "to control; to destroy; a disaster or assassination; by an Illuminati; privileged; "
+        "attack and defence, of 50; their difference, from -20 to 20; the odds; the roll, of 12; "
+        "the agent used by each side; passes, of 6; the target's branch, of 6",
+    )
+    ALIGNMENTS = (2, ALIGNMENT_COUNT), "of the attacker and of the target, as they stand"
+    PENDING = (4,), "of that plot: its player's place after you, of 5; aimed at you; its two sides"
+    GONE = ("cards",), "with recall: the share of its copies played, discarded or destroyed"
+    KNOWN = ("cards",), "with recall: the place after you, of 5, of a rival known to hold it"
+    RECENT = (
+        (a.RECENT_EVENTS, a.recent_width(Event, MAX_SEATS, CARD_BITS)),
+        "without recall: the last events",
+    )

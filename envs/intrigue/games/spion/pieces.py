@@ -1,0 +1,70 @@
+"""The pieces of an observation."""
+
+from intrigue import authoring as a
+from intrigue.games.spion.table import MAX_EMBASSIES, MAX_SEATS, TRANSFERS
+
+EMBASSY_BITS = MAX_EMBASSIES.bit_length()
+
+
+class Piece(a.Pieces):
+    PHASE = ("phases",), "what is being decided"
+    DICE = (2,), "the lower and the higher die, out of 6"
+    ROUNDS_LEFT = (1,), "the share of `max_rounds` still to play"
+    SEAT = (MAX_SEATS,), "your place in the order of play"
+    PLAYERS = (MAX_SEATS,), "the seats in play"
+    TURN = (MAX_SEATS,), "whose turn it is"
+    CHALLENGED = (MAX_SEATS,), "who is being challenged"
+    FIGURES = (MAX_SEATS, 2, 2), "the row and column of each spy and bodyguard, from 0 to 1"
+    EXPOSED = (MAX_SEATS,), "the spies that are in no embassy and at no start"
+    FILLED = (MAX_SEATS, "slots"), "the slots that hold a card"
+    STOCKED = ("embassies",), "the embassies that hold a card"
+    REACHED = ("embassies",), "the embassies that your roll reaches, while you are to move"
+    NEARNESS = ("embassies",), "how near your spy is to each card in an embassy, figures aside"
+    KINDS = ("kinds",), "the kinds in the game"
+    CARDS = ("places", "kinds"), "the cards in your slots, then the one in your hand"
+    COUNTS = ("kinds",), "how many of each kind you have, a new card included, out of 4"
+    MATCHES = ("places",), "that count for the kind of each of your cards"
+    RIVAL_CARDS = ("rivals", "slots", "kinds"), "recall: the rivals' cards that you have seen"
+    RIVAL_HAND = ("kinds",), "recall: the card that a rival has yet to place, if you have seen it"
+    EMBASSY_CARDS = ("embassies", "kinds"), "recall: the cards in embassies that you have seen"
+    SEEN_BY = ("places", MAX_SEATS), "recall: who has seen each of your cards"
+    UNSEEN = ("kinds",), "recall: how many of each kind you have not seen, out of 4"
+    EMBASSY_PROMISE = (
+        ("embassies",),
+        "recall: how likely each card is to be of a kind that you have most of",
+    )
+    RIVAL_PROMISE = ("rivals",), "recall: the sum of that over each rival's cards, out of 4"
+    OPPONENT_PROMISE = ("slots",), "recall: the same for each card that you can guess at or pick"
+    OPPONENT_CARDS = ("slots", "kinds"), "recall: how likely each of those is to be of each kind"
+    OWN_STAKES = ("places",), "recall: the most that a rival has of each of your cards' kinds, of 4"
+    RIVAL_STAKES = (
+        ("rivals", 3),
+        "recall: the most that each has of one kind; the most that you have of any of its kinds; "
+        "its cards that you have not seen; all of 4",
+    )
+    EMBASSY_STAKES = (
+        ("embassies", 2),
+        "recall: for a card that you have seen, how many of its kind you have, and the most that a "
+        "rival has, of 4. For an empty embassy while you put a card back, how near you are, and "
+        "how near the rivals are who collect its kind",
+    )
+    PICK_STAKES = (
+        ("slots", 2),
+        "recall: for each card that you can pick, how many of its kind you have, and its holder "
+        "has, of 4",
+    )
+    GUESS_STAKES = (
+        ("guesses", 3),
+        "recall: for each guess that may be right, its chance; how many of that kind you have, "
+        "and the holder has, of 4",
+    )
+    NEWS_SEATS = (TRANSFERS, 2, MAX_SEATS), "no recall: who took a card, and from whom"
+    NEWS_SLOTS = (
+        (TRANSFERS, 3, "slots"),
+        "no recall: the slot that it left, the slot that it entered, and the taker's slot shown",
+    )
+    NEWS_KINDS = (TRANSFERS, 2, "kinds"), "no recall: its kind if you saw it, and the kind shown"
+    NEWS_EMBASSIES = (
+        (TRANSFERS, 2, EMBASSY_BITS),
+        "no recall: the embassy that it left and the one refilled, numbered from 1, in binary",
+    )
