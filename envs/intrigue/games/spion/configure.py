@@ -27,12 +27,17 @@ def _plan_squeezes(setup: Setup) -> None:
                     bit -= 1 << power
 
 
-def _nearness(board: Board, squares: list[Point]) -> np.ndarray:
-    """By square and embassy: 1 for a single step, falling towards 0 for the longest way."""
+def _measure_distances(setup: Setup, board: Board, squares: list[Point]) -> None:
     by_embassy = [board.distances(point) for point in board.embassies.values()]
     steps = np.array([[each.get(point, 0) for each in by_embassy] for point in squares])
     # A spy's own embassy counts as farthest: its card needs a new arrival.
-    return np.where(steps > 0, 1 - (steps - 1) / steps.max(), 0)
+    nearness = np.where(steps > 0, 1 - (steps - 1) / steps.max(), 0)
+    sums = np.add.outer(range(1, 7), range(1, 7)).ravel()
+    chance = (steps[..., None] <= sums).mean(axis=-1) * (steps > 0)
+    used = np.s_[: len(squares), : setup.embassies]
+    np.ctypeslib.as_array(setup.nearness)[used] = nearness
+    # A little nearness tells apart the squares that no roll would do from.
+    np.ctypeslib.as_array(setup.in_range)[used] = 0.8 * chance + 0.2 * nearness
 
 
 def _lay_out_board(setup: Setup, board: Board) -> None:
@@ -53,8 +58,7 @@ def _lay_out_board(setup: Setup, board: Board) -> None:
         setup.square[row * stride + column] = square
         setup.colour[square] = (row + column) % 2
         setup.position[square][:] = row / max(height - 1, 1), column / max(width - 1, 1)
-    nearness = np.ctypeslib.as_array(setup.nearness)
-    nearness[: len(squares), : setup.embassies] = _nearness(board, squares)
+    _measure_distances(setup, board, squares)
 
 
 def _place_figures(setup: Setup, board: Board, opening: Opening) -> None:

@@ -27,7 +27,7 @@ def survey(public: Public, setup: Setup) -> None:
 
 
 @rule
-def _as_squares(setup: Setup, word: int, streets: int) -> int:
+def as_squares(setup: Setup, word: int, streets: int) -> int:
     """Squeeze out the other cells, so that one word's streets stand in the order of actions."""
     for power in range(SQUEEZES):
         moved = streets & setup.gaps[word, power]
@@ -39,7 +39,7 @@ def _as_squares(setup: Setup, word: int, streets: int) -> int:
 def offer_moves(public: Public, setup: Setup, choices: Choices) -> None:
     a.offer_each(choices, setup, Verb.GO, public.reached)
     for word in range(setup.words):
-        squares = _as_squares(setup, word, public.reach[word])
+        squares = as_squares(setup, word, public.reach[word])
         a.offer_each(choices, setup, Verb.GO, squares, setup.first_street[word])
     if public.blocked:
         a.offer(choices, setup, Verb.STAY)

@@ -4,12 +4,14 @@ from intrigue import authoring as a
 from intrigue.authoring import NOBODY, Observation, rule
 from intrigue.games.spion.cards import card_at, filled_slots
 from intrigue.games.spion.challenges import is_exposed
+from intrigue.games.spion.moving import as_squares
 from intrigue.games.spion.pieces import EMBASSY_BITS, Piece
 from intrigue.games.spion.prospects import chance_of, own_cards, promise, prospects
 from intrigue.games.spion.stakes import observe_stakes
 from intrigue.games.spion.table import (
     COPIES,
     MAX_CARDS,
+    MAX_EMBASSIES,
     MAX_SEATS,
     NONE,
     SLOTS,
@@ -83,6 +85,43 @@ def _observe_embassies(
             card = public.lying[embassy]
             a.put_row(out, Piece.EMBASSY_CARDS, setup.nibbles[_kind_bit(seat, card)], embassy)
             a.put(out, Piece.EMBASSY_PROMISE, promise(card, wanted, seen, hope), embassy)
+
+
+@a.record
+class _Lures(a.Record):
+    """The embassies whose cards may be of use."""
+
+    count: int = a.int8()
+    embassies: a.Array = a.int8(MAX_EMBASSIES)
+    promises: a.Array = a.float64(MAX_EMBASSIES)
+
+
+@rule
+def _put_onward(setup: Setup, out: Observation, lures: _Lures, squares: int, first: int) -> None:
+    while squares:
+        square, best = first + a.lowest_bit(squares), 0.0
+        squares &= squares - 1
+        for lure in range(lures.count):
+            best = max(best, lures.promises[lure] * setup.in_range[square, lures.embassies[lure]])
+        a.put(out, Piece.ONWARD, best, square)
+
+
+@rule
+def _observe_onward(
+    public: Public, seat: Seat, setup: Setup, out: Observation, wanted: int, hope: float
+) -> None:
+    lures, stocked = a.local(_Lures), public.stocked
+    while stocked:
+        embassy = a.lowest_bit(stocked)
+        stocked &= stocked - 1
+        worth = promise(public.lying[embassy], wanted, public.seen[seat.number], hope)
+        lures.embassies[lures.count], lures.promises[lures.count] = embassy, worth
+        lures.count += worth > 0
+    if lures.count > 0:
+        _put_onward(setup, out, lures, public.reached, 0)
+        for word in range(setup.words):
+            squares = as_squares(setup, word, public.reach[word])
+            _put_onward(setup, out, lures, squares, setup.first_street[word])
 
 
 @rule
@@ -167,6 +206,8 @@ def observe(public: Public, seat: Seat, setup: Setup, out: Observation) -> None:
     _observe_witnesses(public, seat.number, setup, out)
     _observe_rivals(public, seat, setup, out, wanted, hope)
     observe_stakes(public, seat, setup, out)
+    if public.phase == Phase.MOVE and public.player == seat.number:
+        _observe_onward(public, seat, setup, out, wanted, hope)
     choosing = public.phase == Phase.GUESS or public.phase == Phase.PICK
     if choosing and public.player == seat.number:
         _observe_opponent(public, seat, setup, out, wanted, hope)

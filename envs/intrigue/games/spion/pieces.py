@@ -33,6 +33,11 @@ class Piece(a.Pieces):
         ("embassies",),
         "recall: how likely each card is to be of a kind that you have most of",
     )
+    ONWARD = (
+        ("squares",),
+        "recall: for each square that your roll reaches, the best product of another embassy's "
+        "promise and the chance to get there with your next roll",
+    )
     RIVAL_PROMISE = ("rivals",), "recall: the sum of that over each rival's cards, out of 4"
     OPPONENT_PROMISE = ("slots",), "recall: the same for each card that you can guess at or pick"
     OPPONENT_CARDS = ("slots", "kinds"), "recall: how likely each of those is to be of each kind"

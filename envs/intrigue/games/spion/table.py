@@ -130,6 +130,7 @@ class Setup(a.BaseSetup):
     colour: Array = a.int8(MAX_CELLS)  # by square
     position: Array = a.float32(MAX_CELLS, 2)  # by square: row and column, from 0 to 1
     nearness: Array = a.float32(MAX_CELLS, MAX_EMBASSIES)  # by square, from 0 to 1
+    in_range: Array = a.float32(MAX_CELLS, MAX_EMBASSIES)  # about the chance that a roll gets there
     # The opening:
     starts: Array = a.int16(MAX_SEATS)
     spies: Array = a.int16(MAX_SEATS)
