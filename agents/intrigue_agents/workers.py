@@ -14,7 +14,8 @@ from intrigue.engine.options import whole_number
 
 MAX_WORKERS = 256
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_Job, _Result = TypeVar("_Job"), TypeVar("_Result")
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
 
 
 def check_workers(workers: int | concurrent.futures.Executor) -> None:

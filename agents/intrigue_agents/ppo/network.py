@@ -55,7 +55,7 @@ class Torso(nn.Module):
 class Network(nn.Module):
     def __init__(self, game: Game, settings: PPOSettings, bfloat16: bool = False) -> None:
         super().__init__()
-        self.bfloat16 = bfloat16
+        self._in_bfloat16 = bfloat16
         self.torso: Torso | CustomTorso = (
             CustomTorso(settings.network, game)
             if settings.network
@@ -70,7 +70,7 @@ class Network(nn.Module):
 
     def forward(self, decisions: Decisions) -> Output:
         device, memory = self.policy.weight.device, None
-        quickly = torch.autocast(device.type, torch.bfloat16) if self.bfloat16 else _AS_IT_IS
+        quickly = torch.autocast(device.type, torch.bfloat16) if self._in_bfloat16 else _AS_IT_IS
         with quickly:
             features = self.torso(decisions.observation).float()
         if self.recurrence:

@@ -34,7 +34,7 @@ def traits_of(game: Game) -> np.ndarray:
     table = np.full((len(game.action_names), max([1, *map(len, described.values())])), -1, np.int32)
     for verb in game._rules.verbs:
         first = game._edition.setup.first_action[verb]
-        for trait, line in enumerate(described.get(verb.axis, ())):
+        for trait, line in enumerate(described.get(verb.axis or "", ())):
             table[first : first + len(line), trait] = line
     return table
 

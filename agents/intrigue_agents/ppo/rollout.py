@@ -72,7 +72,7 @@ class Actor:
                 latest[ended] = -1
                 self._memory[ended] = 0
                 played += len(ended)
-                truncated += np.count_nonzero(turn.truncated)
+                truncated += int(turn.truncated.sum())
                 if self._pool:
                     self._pool.seat(ended)
         decisions = Decisions.joined(parts)

@@ -50,7 +50,7 @@ class Tables:
         bounds = [count * k // len(games) for k in range(len(games) + 1)]
         self.spans = [slice(*pair) for pair in itertools.pairwise(bounds)]
         self.parts = [
-            intrigue.vector(game, size, intrigue.game_seed(seed, k, 0), history=history)
+            intrigue.vector(game, int(size), intrigue.game_seed(seed, k, 0), history=history)
             for k, (game, size) in enumerate(zip(games, np.diff(bounds), strict=True))
         ]
         self.players = np.repeat([game.num_players for game in games], np.diff(bounds))

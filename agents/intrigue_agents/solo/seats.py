@@ -1,6 +1,5 @@
 """`Seats`: a batch in which one seat at each table is the learner's, and agents play the rest."""
 
-import numbers
 import warnings
 from typing import Any
 
@@ -48,7 +47,7 @@ class Seats:
         opponents: Any,
         partner: Any,
         seat: int | None,
-        shaping: float,
+        shaping: Any,
         on_illegal: str,
     ) -> None:
         names = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
@@ -56,15 +55,12 @@ class Seats:
             raise IntrigueError("opponents must name at least one agent.")
         if on_illegal not in _ON_ILLEGAL:
             raise IntrigueError(unknown("way to treat illegal actions", on_illegal, _ON_ILLEGAL))
-        if not (isinstance(shaping, numbers.Real) and 0 <= float(shaping) < np.inf):
+        if not (isinstance(shaping, int | float | np.number) and 0 <= float(shaping) < np.inf):
             raise IntrigueError(f"shaping must be a number from 0, not {shaping!r:.80}.")
         players = game.num_players
         self._only_seat = None if seat is None else whole_number("seat", seat, 0, players - 1)
-        self._shaping, self._forfeits, self._opponents = (
-            shaping,
-            on_illegal == "forfeit",
-            len(names),
-        )
+        self._shaping, self._opponents = float(shaping), len(names)
+        self._forfeits = on_illegal == "forfeit"
         names += [] if partner is None else [partner]
         self._askers = [Asker(label(name), load(name, game), Conduct()) for name in names]
         history = any(asker.agent.needs_history for asker in self._askers) or count == 1

@@ -88,7 +88,8 @@ class Panel:
         self._parts.append(f"<{tag}{_attributes(style)}/>")
 
     def box(self, x: float, y: float, w: float, h: float, fill: str, **style: Style) -> None:
-        self.add("rect", **{"x": x, "y": y, "width": w, "height": h, "rx": 5, "fill": fill} | style)
+        style.setdefault("rx", 5)
+        self.add("rect", x=x, y=y, width=w, height=h, fill=fill, **style)
 
     def disc(self, x: float, y: float, radius: float, fill: str, **style: Style) -> None:
         self.add("circle", cx=x, cy=y, r=radius, fill=fill, **style)

@@ -252,8 +252,8 @@ def _attack(scene: Scene) -> list[Panel]:
     attack, added = public.attack, _commitments(scene)
     sums.heading(f"Attack to {Aim(attack.aim).label}", "privileged" * attack.privileged)
     for x, is_for, head, total, card in (
-        (12, True, "Attack", attack.strength, attack.attacker),
-        (186, False, "Defence", attack.defence, attack.target),
+        (12.0, True, "Attack", attack.strength, attack.attacker),
+        (186.0, False, "Defence", attack.defence, attack.target),
     ):
         terms = [(event["card"], event["amount"]) for event in added if event["attack"] == is_for]
         _column(sums, x, head, total, [(_name(scene, card), 0), *terms])
@@ -299,7 +299,7 @@ def prompt(scene: Scene) -> str:
     public, seat = scene.public, scene.own
     if seat.verb != Verb.PASS:
         first = f", with {_name(scene, seat.first - 1)}" if seat.first else ""
-        return f"You chose to {Verb(seat.verb).words}{first}. Pick a card."
+        return f"You chose to {list(Verb)[seat.verb].words}{first}. Pick a card."
     if public.pending.card:
         return f"Player {public.pending.seat} plays {_name(scene, public.pending.card)}. Cancel it?"
     if is_attacking(public) and public.attack.defender == scene.me and not public.attack.roll:

@@ -113,7 +113,7 @@ class DeepCFR(Learner):
         columns = (turn.observation, turn.action_mask, policy)
         self._past.add(columns, which, float(self.iterations) ** _AVERAGING, self._rng)
 
-    def _action_values(self, history: Tensor) -> Tensor:
+    def _action_values(self, history: Sparse) -> Tensor:
         """One value that all actions share, so that a rare action starts from it, plus its own."""
         outputs = self._values(history)
         return self._unit * (outputs[:, :1] + _OWN_SHARE * outputs[:, 1:])

@@ -43,7 +43,7 @@ def row_adder(lanes: int) -> Callable[..., None]:
 
         def place(array: Any, row: Any) -> Any:
             index = builder.add(builder.mul(row, width), j)
-            return _vector_at(context, builder, *array, index, lanes)
+            return _vector_at(context, builder, array[0], array[1], index, lanes)
 
         def entry(array: Any, k: Any) -> Any:
             return builder.load(builder.gep(_array(context, builder, *array).data, [k]))
@@ -76,7 +76,7 @@ def _nonzero_plainly(dense: np.ndarray, index: int) -> int:
 @intrinsic
 def _nonzero_at_once(_: Any, dense: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = builder.load(_vector_at(context, builder, dense, *args, WORD), align=1)
+        vector = builder.load(_vector_at(context, builder, dense, args[0], args[1], WORD), align=1)
         compare = builder.icmp_signed if dense.dtype in _WHOLE else builder.fcmp_unordered
         bits = builder.bitcast(compare("!=", vector, vector.type(None)), ir.IntType(WORD))
         return builder.zext(bits, ir.IntType(64))

@@ -130,7 +130,8 @@ def _turn(public: Public, seat: Seat, setup: Setup, choices: Choices, dice: Dice
 def _weapon(public: Public, seat: Seat, setup: Setup, dice: Dice) -> int:
     """The attack card that does best against those that the other may hold, with some noise."""
     other = public.meeting.other
-    best, highest = Card.NEUTRAL, -100
+    best: int = Card.NEUTRAL
+    highest = -100
     for weapon in range(WEAPONS):
         if seat.weapons[weapon]:
             score = roll(dice, 2 if other == NOBODY else 4)

@@ -54,10 +54,10 @@ def _deal_loyalties(table: Table, setup: Setup) -> None:
     public, pool = table.public, local(_Pools).loyalties
     for loyalty in range(len(Loyalty)):
         pool[loyalty] = setup.loyalties[loyalty]
-    for seat in range(setup.players):
-        public.suspects[seat] = setup.starts[seat].loyalties
-        if count_bits(public.suspects[seat]) == 1:
-            pool[lowest_bit(public.suspects[seat])] -= 1
+    for number in range(setup.players):
+        public.suspects[number] = setup.starts[number].loyalties
+        if count_bits(public.suspects[number]) == 1:
+            pool[lowest_bit(public.suspects[number])] -= 1
     for number in range(setup.players):
         seat, fixed = table.seats[number], count_bits(public.suspects[number]) == 1
         seat.loyalty = lowest_bit(public.suspects[number]) if fixed else draw_card(table, pool)
