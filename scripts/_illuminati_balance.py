@@ -1,4 +1,7 @@
-"""Print how Illuminati's wins are shared out when every seat plays `scripted`."""
+"""Print how Illuminati's wins are shared out when every seat plays `scripted`.
+
+Without arguments, it also rewrites the table in docs/cards.md.
+"""
 
 import argparse
 from dataclasses import dataclass
@@ -14,7 +17,7 @@ from intrigue.engine.jit.primitives import at
 from intrigue.games.illuminati.table import Setup, Table, Way
 from intrigue.games.illuminati.victory import winning_card
 from intrigue_agents.scripted.agent import scripted_policy
-from scripts._update_docs import table
+from scripts._update_docs import record, table
 
 
 @kernel
@@ -93,7 +96,11 @@ def main() -> None:
     except intrigue.IntrigueError as error:
         parser.exit(2, f"Error: {error}\n")
     games.sort(key=lambda game: (game.options["length"], game.num_players))
-    print(tables([measure(game, given.games, given.seed) for game in games]))
+    content = tables([measure(game, given.games, given.seed) for game in games])
+    if vars(given) == vars(parser.parse_args([])):
+        record("cards.md", "balance", content)
+    else:
+        print(content)
 
 
 if __name__ == "__main__":

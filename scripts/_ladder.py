@@ -1,37 +1,22 @@
 """Rate the built-in agents, and rewrite the ladder in docs/measuring.md."""
 
 import argparse
-import re
 import time
 from typing import Any
 
-import intrigue
 import intrigue_agents
 from intrigue_agents.arena.summary import behaviour_rows, span
-from scripts._update_docs import DOCS, table
+from scripts._update_docs import record, table
 
-PAGE = DOCS / "measuring.md"
-AGENTS = ("random", "scripted", "pretrained", "ismcts:simulations=50")
+AGENTS = ["random", "easy", "scripted", "pretrained"]
 GAMES = {
-    "redacted_v0": 60,
-    "spion_v0": 100,
-    "illuminati_v0": 60,
+    "redacted_v0": 400,
+    "spion_v0": 400,
+    "illuminati_v0": 400,
     "leduc_v0": 4000,
     "kuhn_v0": 4000,
 }
 """How many games each agent plays against each other."""
-
-
-def entrants(game: str) -> list[str]:
-    found = []
-    for name in AGENTS:
-        try:
-            intrigue_agents.load(name, game)
-        except intrigue.IntrigueError as error:
-            print(f"Leaving out {name}: {error}")
-        else:
-            found.append(name)
-    return found
 
 
 def tables(result: dict[str, Any]) -> str:
@@ -71,7 +56,7 @@ def main() -> None:
         start, games = time.perf_counter(), GAMES[game] * given.times
         result = intrigue_agents.tournament(
             game,
-            entrants(game),
+            AGENTS,
             games,
             anchor="random",
             behaviour=games,
@@ -80,9 +65,7 @@ def main() -> None:
             workers=given.workers,
         )
         print(f"{result}\n\nThat took {time.perf_counter() - start:.0f} s.\n")
-        block = re.compile(rf"(?<=<!-- ladder: {game} -->).*?(?=<!-- /ladder -->)", re.DOTALL)
-        text = block.sub(f"\n\n{tables(result.to_dict())}\n\n", PAGE.read_text(encoding="utf-8"))
-        PAGE.write_text(text, encoding="utf-8")
+        record("measuring.md", game, tables(result.to_dict()))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,15 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join([line(heading), "|" + "---|" * len(heading), *map(line, rows)])
 
 
+def record(page: str, name: str, content: str) -> None:
+    """Print measured figures, and put them between a page's marks in place of the last ones."""
+    print(content, end="\n\n", flush=True)
+    block = re.compile(rf"(?<=<!-- measured: {name} -->).*?(?=<!-- /measured -->)", re.DOTALL)
+    text, found = block.subn(lambda _: f"\n\n{content}\n\n", (DOCS / page).read_text("utf-8"))
+    assert found == 1, f"{page} has no place for {name}"
+    (DOCS / page).write_text(text, encoding="utf-8")
+
+
 def _code(names: Iterable[object]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 

@@ -1,6 +1,7 @@
 """Other libraries and other ways to install, each in an environment of its own."""
 
 import shutil
+import sysconfig
 from pathlib import Path
 
 import nox
@@ -11,17 +12,26 @@ nox.options.envdir = str(ROOT / ".venv" / "tools")
 nox.options.reuse_existing_virtualenvs = True
 nox.options.default_venv_backend = "venv"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1"}
+_PINNED = ("--constraint", str(ROOT / ".ci" / "constraints.txt"))
 
 
-def install(session: nox.Session, *packages: str, ours: tuple[str, ...] = ("-e", ".")) -> None:
+def install(session: nox.Session, *packages: str) -> None:
+    """On top of the project's own environment, so that only what differs is installed."""
+    where = "import sysconfig; print(sysconfig.get_path('purelib'))"
+    own = Path(session.run("python", "-c", where, silent=True, log=False).strip())
+    below = sysconfig.get_path("purelib")
+    (own / "below.pth").write_text(f"import site; site.addsitedir({below!r})\n", encoding="utf-8")
     session.chdir(ROOT)
-    pins = ROOT / ".ci" / "constraints.txt"
-    session.install("--quiet", "--no-compile", "--constraint", str(pins), *ours, *packages)
+    session.install("--quiet", "--no-compile", *_PINNED, *packages)
 
 
 def example(session: nox.Session, name: str, *packages: str) -> None:
     install(session, *packages)
     session.run("python", str(EXAMPLES / f"with_{name}.py"), env=_ONE_THREAD)
+
+
+def pytest(session: nox.Session, *arguments: str) -> None:
+    session.run("python", "-m", "pytest", "--quiet", *arguments)
 
 
 def on_loopback(session: nox.Session, *arguments: str) -> None:
@@ -38,42 +48,67 @@ def on_loopback(session: nox.Session, *arguments: str) -> None:
 @nox.session(tags=["light"])
 def oldest(session: nox.Session) -> None:
     """The oldest PettingZoo and Gymnasium that we allow. The main tests have the newest."""
-    install(session, "pettingzoo==1.24.3", "gymnasium==1.0.0", "pytest")
-    session.run("pytest", "--quiet", "tests/adapters", "-k", "not openspiel")
-    session.run(
-        "pytest", "--quiet", "tests/suite/test_checks.py", "-k", "pettingzoo and not players"
-    )
+    install(session, "pettingzoo==1.24.3", "gymnasium==1.0.0")
+    pytest(session, "tests/adapters", "-k", "not openspiel")
+    pytest(session, "tests/suite/test_checks.py", "-k", "v0-pettingzoo")
 
 
 @nox.session(tags=["light"])
 def sb3(session: nox.Session) -> None:
-    example(session, "sb3", "sb3-contrib", "torch")
+    example(session, "sb3", "sb3-contrib")
 
 
 @nox.session(tags=["light"])
 def torchrl(session: nox.Session) -> None:
-    example(session, "torchrl", "torchrl", "torch")
+    example(session, "torchrl", "torchrl")
 
 
 @nox.session(tags=["light"])
 def tianshou(session: nox.Session) -> None:
-    example(session, "tianshou", "tianshou>=2", "torch")
+    example(session, "tianshou", "tianshou>=2")
 
 
 @nox.session(tags=["light"])
 def openspiel(session: nox.Session) -> None:
-    example(session, "openspiel", "open_spiel", "pytest")
-    session.run("pytest", "--quiet", "tests/adapters/test_openspiel.py")
+    example(session, "openspiel", "open_spiel")
+    pytest(session, "tests/adapters/test_openspiel.py")
 
 
 @nox.session
 def ray(session: nox.Session) -> None:
     """RLlib, tournaments and sweeps on Ray, and PPO under torchrun."""
-    install(session, "ray[rllib]", "pytest", ours=("-e", ".[ray,train]"))
+    install(session, "ray[rllib]")
     on_loopback(session, str(EXAMPLES / "with_rllib.py"))
     on_loopback(session, "-m", "pytest", "--quiet", "tests/machines")
 
 
 @nox.session
 def llm(session: nox.Session) -> None:
-    example(session, "a_language_model", "transformers[serving]", "requests", "torch")
+    example(session, "a_language_model", "transformers[serving]", "requests")
+
+
+@nox.session(reuse_venv=False)
+def wheel(session: nox.Session) -> None:
+    """A built wheel plays without torch, and trains with the extra. See `--force-python`."""
+    folder = Path(session.create_tmp()).resolve()
+    session.chdir(folder)
+    session.run("pip", "wheel", "--quiet", "--no-deps", str(ROOT))
+    (built,) = folder.glob("*.whl")
+    plays_without_torch(session, str(built))
+    if "--base" not in session.posargs:
+        session.install("--quiet", *_PINNED, f"{built}[train]")
+        session.run("intrigue", "train", "kuhn_v0", "--iterations", "3", "--out", "run")
+        session.run("intrigue", "exploit", "kuhn_v0", "run")
+
+
+@nox.session(reuse_venv=False)
+def git(session: nox.Session) -> None:
+    """The last commit installs from a git URL."""
+    session.chdir(session.create_tmp())
+    plays_without_torch(session, f"git+{ROOT.as_uri()}")
+
+
+def plays_without_torch(session: nox.Session, package: str) -> None:
+    session.install("--quiet", package)
+    session.run("python", "-c", "import importlib.util as u; assert not u.find_spec('torch')")
+    session.run("python", str(EXAMPLES / "pretrained_in_the_aec_loop.py"))

@@ -1,6 +1,7 @@
 """The docs are true: their examples run, their tables are current and their links work."""
 
 import re
+import subprocess
 import sys
 import types
 from pathlib import Path
@@ -70,3 +71,15 @@ def test_links_lead_to_files(page):
     targets = re.findall(r"\]\(([^)#\s]+)[^)]*\)", ANY_CODE.sub("", text_of(page)))
     local = [target for target in targets if "://" not in target]
     assert [target for target in local if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_every_table_of_figures_is_filled_in(page):
+    assert re.findall(r"<!-- measured: (\S+) -->\s*<!-- /measured", text_of(page)) == []
+
+
+def test_the_manual_builds_with_its_reference(tmp_path):
+    command = [sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", tmp_path]
+    subprocess.run(command, cwd=ROOT, check=True)
+    reference = (tmp_path / "api" / "index.html").read_text("utf-8")
+    assert "intrigue.View.resample" in reference and "intrigue_agents.tournament" in reference

@@ -16,6 +16,7 @@ import intrigue.testing
 import intrigue_agents
 from intrigue.engine import registry
 from intrigue_agents.scripted.agent import scripted_policy
+from intrigue_agents.solo.envs import SoloEnv
 from intrigue_agents.training.api import train
 
 _SMALL = "kuhn_v0"
@@ -32,6 +33,7 @@ def _batch() -> None:
     tables.reset()
     tables.step(tables.random_actions())
     intrigue_agents.match(_SMALL, "scripted", "random", games=2)
+    SoloEnv(_SMALL).reset()
 
 
 def _checks() -> None:
@@ -58,7 +60,7 @@ def _parts(games: Sequence[str]) -> dict[str, Callable[[], None]]:
     parts["solvers"] = functools.partial(_learners, {"cfr": {}, "mccfr": {}})
     parts |= {"search": _search, "checks": _checks}
     if importlib.util.find_spec("torch"):
-        networks = {"ppo": {"num_envs": 4, "steps": 8}, "deep-cfr": {}}
+        networks = {"ppo": {"num_envs": 4, "steps": 8, "pointer": 4}, "deep-cfr": {}}
         parts["networks"] = functools.partial(_learners, networks)
     return parts
 

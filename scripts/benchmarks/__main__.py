@@ -5,7 +5,6 @@ import os
 import sys
 
 from intrigue.errors import unknown
-from scripts._update_docs import DOCS
 from scripts.benchmarks import costs, environments, learning, report, running, solvers
 from scripts.benchmarks.rows import CPU_TIME, Limit, Ratio
 
@@ -38,9 +37,10 @@ def main() -> None:
         figures |= measured
         for side, figure in measured.items():
             print(f"{side.name}: {report.number(figure.median)}", file=sys.stderr)
-    print(report.tables(rows, figures))
     if asked.write:
-        report.write(rows, figures, DOCS / "performance.md")
+        report.write(rows, figures)
+    else:
+        print(report.tables(rows, figures))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ def ppo(threads: int, busy: bool = False) -> Probe:
 
     kind = learner_named("ppo")
     given = {"hidden": HIDDEN, "epochs": 1, "minibatch": MINIBATCH, "threads": threads}
-    learner = kind(intrigue.load(GAME), kind.settings_type.read(given | {"device": "cpu"}), 0)
+    given |= {"device": "cpu", "pointer": 0}  # the peers have no such head
+    learner = kind(intrigue.load(GAME), kind.settings_type.read(given), 0)
 
     def iterate() -> int:
         before = learner.decisions

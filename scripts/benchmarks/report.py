@@ -7,13 +7,12 @@ from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from scripts._update_docs import table
+from scripts._update_docs import DOCS, record, table
 from scripts.benchmarks.rows import Limit, Ratio, Side
 from scripts.benchmarks.running import Figure
 
 Figures = Mapping[Side, Figure]
 _PACKAGES = ("numba", "open_spiel", "pgx", "jax", "pettingzoo", "sb3-contrib", "torch")
-_BLOCK = re.compile(r"(?<=<!-- measured -->).*?(?=<!-- /measured -->)", re.DOTALL)
 
 
 def number(value: float) -> str:
@@ -99,13 +98,9 @@ def draw(rows: Sequence[Ratio | Limit], figures: Figures, path: Path) -> None:
     chart.savefig(path, dpi=110)
 
 
-def write(rows: Sequence[Ratio | Limit], figures: Figures, page: Path) -> None:
-    """Put the tables between the page's `measured` marks, and the chart beside the page."""
-    chart = page.with_suffix(".png")
-    draw(rows, figures, chart)
-    content = (
-        f"\n\nMeasured by `scripts/benchmark` on {machine()}\n\n{tables(rows, figures)}\n\n"
-        f"![How many times as fast as each peer]({chart.name})\n\n"
-    )
-    text = _BLOCK.sub(lambda _: content, page.read_text(encoding="utf-8"))
-    page.write_text(text, encoding="utf-8")
+def write(rows: Sequence[Ratio | Limit], figures: Figures) -> None:
+    chart = "images/performance.png"
+    draw(rows, figures, DOCS / chart)
+    parts = [f"Measured on {machine()}", tables(rows, figures)]
+    parts.append(f"![How many times as fast as each peer]({chart})")
+    record("performance.md", "benchmark", "\n\n".join(parts))

@@ -6,13 +6,14 @@ import pytest
 import intrigue
 from intrigue_agents import Batch, cfr
 from intrigue_agents.cfr.deep_agent import DeepAgent
+from intrigue_agents.ppo.kernels.sparse import Sparse
 
 torch = pytest.importorskip("torch")
 
 from intrigue_agents.cfr.deep.learner import DeepCFR  # noqa: E402
 from intrigue_agents.cfr.deep.play import ENDED, OPEN, SelfPlay, traced_returns  # noqa: E402
 from intrigue_agents.cfr.deep.reservoir import Reservoir  # noqa: E402
-from intrigue_agents.cfr.deep.settings import DeepSettings  # noqa: E402
+from intrigue_agents.cfr.deep.settings import FOR_SMALL_GAMES, DeepSettings  # noqa: E402
 
 
 @pytest.fixture
@@ -35,7 +36,8 @@ def run(learner, first, stop):
 
 
 def test_it_learns_kuhn_poker(make):
-    learner = make("kuhn_v0", tables=256, minibatch=256, learning_rate=0.01)
+    quick = {"tables": 256, "minibatch": 256, "learning_rate": 0.01}
+    learner = make("kuhn_v0", **FOR_SMALL_GAMES | quick)
     run(learner, 0, 300)
     agent = DeepAgent(learner.game, learner.policy().arrays)
     assert cfr.exploitability(learner.game, agent).exploitability < 0.04
@@ -59,7 +61,7 @@ def test_the_player_equals_the_torch_network(make):
     learner = make("leduc_v0", learning_rate=0.05)
     run(learner, 0, 10)
     batch = Batch.of_views([learner.game.new_state(seed).view(0) for seed in range(8)])
-    logits = learner._average(torch.from_numpy(batch.observation)).detach()
+    logits = learner._average(Sparse.of(batch.observation)).detach()
     expected = logits.masked_fill(torch.from_numpy(batch.action_mask == 0), -torch.inf).softmax(1)
     agent = DeepAgent(learner.game, learner.policy().arrays)
     assert agent.probabilities(batch) == pytest.approx(expected.numpy(), abs=1e-6)

@@ -18,6 +18,8 @@ def specs_of(name):
     switches = [option.name for option in declared_options(rules) if option.name in SWITCHES]
     specs = intrigue.variants(name)
     specs += [f"{name}:{switch}={str(SWITCHES[switch]).lower()}" for switch in switches]
+    if "talk" in switches:  # each mission has statements and memories of its own
+        specs += [f"{spec},recall=false,talk=false" for spec in intrigue.variants(name)[1:]]
     specs += [f"{name}:scenario={scenario}" for scenario in scenario_names(rules)]
     return list(dict.fromkeys(specs))
 

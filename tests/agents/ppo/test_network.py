@@ -7,11 +7,15 @@ import torch
 
 import intrigue
 import intrigue_agents
-from intrigue_agents import checkpoints
+from intrigue_agents import checkpoints, pretrained
 from intrigue_agents.batch import Batch
 from intrigue_agents.ppo import trust
+from intrigue_agents.ppo.decisions import Decisions
 from intrigue_agents.ppo.kernels.sparse import Sparse
 from intrigue_agents.ppo.layers import ObservationLayer, PolicyLayer
+from intrigue_agents.ppo.network import Network, frozen_copy, set_weights
+from intrigue_agents.ppo.pointer import traits_of
+from intrigue_agents.ppo.settings import PPOSettings
 from tests.agents.ppo.small import SMALL, player, record_moves, trained
 
 
@@ -74,6 +78,33 @@ def test_numpy_player_equals_the_torch_network(settings):
         np.testing.assert_allclose(given[tables, actions][whole], wanted[whole], atol=tolerance)
         compared += whole.sum()
     assert compared > 200
+
+
+@pytest.mark.parametrize("name", ["redacted_v0", "spion_v0", "illuminati_v0"])
+def test_a_pretrained_network_plays_as_its_torch_form_does(name):
+    game, saved = intrigue.load(name), pretrained._checkpoint(name)
+    network = frozen_copy(Network(game, PPOSettings.read(saved.header.settings)))
+    set_weights(network, {k: a for k, a in saved.arrays.items() if not k.startswith("belief.")})
+    tables = intrigue.vector(game, 200, seed=0)
+    tables.reset()
+    for _ in range(60):
+        turn = tables.step(tables.random_actions())
+    legal, every = Sparse.of(turn.action_mask), np.arange(200)
+    wanted = network(Decisions(Sparse.of(turn.observation), legal, {})).log_probabilities.exp()
+    batch = Batch.of_tables(tables, turn, every, every, every < 0)
+    given = intrigue_agents.load("pretrained", game).probabilities(batch)
+    np.testing.assert_allclose(given[turn.action_mask == 1], wanted.numpy(), atol=1e-4)
+
+
+def test_the_pointer_is_given_what_is_observed_of_each_actions_object():
+    game = intrigue.load("illuminati_v0")
+    table, places = traits_of(game), game.pieces(np.arange(game.observation_size))
+    rows = [set(row) for row in table.tolist()]
+    for card in (0, 7):
+        (row,) = [row for row in rows if places["power"][card] in row]
+        assert {places[name][card] for name in ("guard", "owner", "worth")} < row
+        assert places["power"][card + 1] not in row
+    assert rows[game.action_names.index("pass")] == {-1}
 
 
 def test_without_torch_a_network_plays_and_training_says_what_to_install(tmp_path):

@@ -4,8 +4,9 @@ import pytest
 
 import intrigue
 from intrigue_agents import checkpoints, train
-from intrigue_agents.ppo.settings import PPOSettings
 from intrigue_agents.training.config import checked, read_config
+from intrigue_agents.training.grids import read_sweep
+from intrigue_agents.training.learner import learner_named
 
 ROOT = Path(__file__).parents[3]
 CLEAN = """format = 1
@@ -22,6 +23,11 @@ num_envs = 8
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.toml")), ids=lambda path: path.name)
 def test_shipped_configs_are_valid(path):
     assert intrigue.load(checked(read_config(path)).game)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*/*.toml")), ids=lambda path: path.name)
+def test_shipped_sweeps_are_valid(path):
+    assert len(read_sweep(path)) > 1
 
 
 def test_arguments_override_a_config_and_replace_its_budget(tmp_path):
@@ -59,5 +65,7 @@ def test_a_faulty_config_is_named_with_its_fault(tmp_path, old, new, message):
         read_config(tmp_path / "mine.toml")
 
 
-def test_the_manual_lists_the_settings_as_they_are():
-    assert PPOSettings.described() in (ROOT / "docs/training.md").read_text("utf-8")
+@pytest.mark.parametrize("agent", ["ppo", "cfr", "mccfr", "deep-cfr"])
+def test_the_manual_lists_the_settings_as_they_are(agent):
+    page = ROOT / "docs" / ("training.md" if agent == "ppo" else "solving.md")
+    assert learner_named(agent).settings_type.described() in page.read_text("utf-8")

@@ -1,0 +1,42 @@
+site_name: Intrigue
+strict: true
+theme:
+  name: material
+  font: false
+validation:
+  anchors: warn
+  omitted_files: warn
+markdown_extensions: [pymdownx.superfences, tables]
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [envs, agents]
+          options:
+            show_root_heading: true
+            show_source: false
+            show_if_no_docstring: true
+            filters: ["!^_"]
+nav:
+  - index.md
+  - Games:
+      - games/redacted.md
+      - games/spion.md
+      - games/illuminati.md
+      - cards.md
+      - games/kuhn.md
+      - games/leduc.md
+  - environments.md
+  - agents.md
+  - training.md
+  - solving.md
+  - measuring.md
+  - baselines.md
+  - playing.md
+  - other-tools.md
+  - writing-a-game.md
+  - formats.md
+  - performance.md
+  - architecture.md
+  - api.md

@@ -1,0 +1,1 @@
+"""The tables of docs/baselines.md and docs/solving.md, each made by one function."""

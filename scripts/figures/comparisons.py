@@ -1,0 +1,47 @@
+"""What short runs reach, and what each addition to PPO is for."""
+
+import itertools
+import statistics
+from pathlib import Path
+
+from scripts._update_docs import table
+from scripts.figures.shared import Run, edge, match, runs_of
+
+ADDITIONS = {  # for each file in configs/comparisons/, the opponents and partners that judge it
+    "equilibrium": [],
+    "company": [("scripted", None), ("scripted", "scripted")],
+    "pointer": [("random", None), ("scripted", None)],
+    "memory": [("random", None), ("scripted", None)],
+}
+_GAMES = 1000
+
+
+def first_minutes(out: Path) -> str:
+    rows = []
+    for config, row in runs_of("first-minutes", out):
+        result = match(config.game, row["folder"], "random", _GAMES // 2)
+        budget = f"{config.minutes:g}", config.seed, f"{row['decisions'] / 1e6:.1f}"
+        wins = f"{result.win_rate:.1%}"
+        rows.append([f"`{config.game}`", config.agent, *budget, wins, edge(result)])
+    heading = ["game", "agent", "minutes", "seed", "million decisions", "wins", "edge"]
+    return table(heading, rows)
+
+
+def _by_seed(figures: list[float], form: str) -> str:
+    each = ", ".join(format(figure, form) for figure in figures)
+    return f"{statistics.mean(figures):{form}} ({each})" if len(figures) > 1 else each
+
+
+def _judged(runs: list[Run], opponent: str, partner: str | None) -> str:
+    played = (match(c.game, row["folder"], opponent, _GAMES, partner=partner) for c, row in runs)
+    return _by_seed([result.win_rate for result in played], ".1%")
+
+
+def additions(name: str, out: Path) -> str:
+    judges, rows = ADDITIONS[name], []
+    for case, group in itertools.groupby(runs_of(name, out), lambda run: run.row["case"]):
+        runs = list(group)
+        cells = [_judged(runs, *judge) for judge in judges]
+        rows.append([case, *(cells or [_by_seed([r.row["exploitability"] for r in runs], ".3f")])])
+    heading = [f"wins against `{b}`" + f", beside `{p}`" * bool(p) for b, p in judges]
+    return table(["case", *(heading or ["exploitability"])], rows)

@@ -1,0 +1,98 @@
+"""How strong the built-in agents are."""
+
+import numpy as np
+from scipy import stats
+
+import intrigue
+import intrigue_agents
+from intrigue_agents import Batch
+from scripts._update_docs import table
+from scripts.figures.shared import HELD_OUT, edge, match
+
+BOARD_GAMES = ("redacted", "spion", "illuminati")
+_POKER = ("kuhn_v0", "leduc_v0")
+_SEARCHED = {  # the game, the smaller budget, and the games between the two budgets
+    "redacted_v0:mission=danger-zone": (10, 100),
+    "spion_v0:players=2": (10, 100),
+    "illuminati_v0:players=2": (10, 100),
+    "leduc_v0": (10, 4000),
+    "kuhn_v0": (10, 4000),
+}
+
+
+def scripted() -> str:
+    rows = []
+    for spec in (each for name in BOARD_GAMES for each in intrigue.variants(f"{name}_v0")):
+        result = match(spec, "scripted", "random", 300)
+        seats = ["scripted"] * intrigue.load(spec).num_players
+        endings = intrigue_agents.play(spec, seats, range(HELD_OUT, HELD_OUT + 300))["ending"]
+        cut = np.mean(endings == "truncated")
+        rows.append([f"`{spec}`", f"{result.win_rate:.1%}", edge(result), f"{cut:.1%}"])
+    return table(["variant", "wins against `random`", "edge", "its own games truncated"], rows)
+
+
+def pretrained(name: str) -> str:
+    rows = []
+    for game in _POKER if name == "poker" else [f"{name}_v0"]:
+        for spec in intrigue.variants(game):
+            games = 40_000 if name == "poker" else 8000 if spec == game else 1500
+            result = match(spec, "pretrained", "scripted", games)
+            wins, usual = result.win_rate, result.baseline_win_rate
+            cells = f"{result.games:,}", f"{wins:.1%}", f"{usual:.1%}", f"{wins / usual:.2f}"
+            rows.append([f"`{spec}`", *cells, edge(result)])
+    return table(["variant", "games", "wins", "`scripted` in its place", "ratio", "edge"], rows)
+
+
+def _names_its_partner(others: str, games: int) -> str:
+    """At one seat's last decision of each game."""
+    game, every = intrigue.load("redacted_v0"), np.arange(games)
+    agent, rest = (intrigue_agents.load(name, game) for name in ("pretrained", others))
+    tables = intrigue.vector(game, games, HELD_OUT, restart=False)
+    turn, seats = tables.reset(), every % game.num_players
+    named, actions = np.zeros((2, games), np.int64)
+    while (turn.player >= 0).any():
+        ours = turn.player == seats
+        for player, moves in ((agent, ours), (rest, ~ours & (turn.player >= 0))):
+            if len(which := np.flatnonzero(moves)):
+                batch = Batch.of_tables(tables, turn, which, which, which < 0)
+                actions[which] = player.act(batch)
+                if player is agent:
+                    named[which] = 1 + agent.beliefs(batch)["same_side"][:, 1:, 1].argmax(axis=1)
+        turn = tables.step(actions)
+    sides = tables.sides()
+    right = (named > 0) & (sides[every, (seats + named) % game.num_players] == sides[every, seats])
+    low, high = stats.binomtest(int(right.sum()), games).proportion_ci()
+    return f"{right.mean():.1%} ({low:.1%} to {high:.1%})"
+
+
+def partners() -> str:
+    result = match("redacted_v0", "pretrained", "scripted", 4000, partner="scripted")
+    rows = [
+        ["wins beside a `scripted` partner", f"{result.win_rate:.1%}"],
+        ["wins of two `scripted` players on the same deals", f"{result.baseline_win_rate:.1%}"],
+        ["edge", edge(result)],
+        *(
+            [f"names its partner, among `{others}` players", _names_its_partner(others, 2000)]
+            for others in ("pretrained", "scripted")
+        ),
+    ]
+    return table(["`pretrained` in `redacted_v0`", "figure"], rows)
+
+
+def levels() -> str:
+    rows = []
+    for game in (*(f"{name}_v0" for name in BOARD_GAMES), *_POKER):
+        games = 40_000 if game in _POKER else 2000
+        steps = (match(game, a, b, games) for a, b in (("hard", "medium"), ("medium", "easy")))
+        rows.append([f"`{game}`", f"{games:,}", *map(edge, steps)])
+    return table(["game", "games", "`hard` against `medium`", "`medium` against `easy`"], rows)
+
+
+def search() -> str:
+    rows = []
+    for spec, (few, games) in _SEARCHED.items():
+        less, more = (f"ismcts:simulations={count}" for count in (few, 10 * few))
+        results = match(spec, less, "random", games // 2), match(spec, more, less, games)
+        rows.append([f"`{spec}`", few, f"{games:,}", *map(edge, results)])
+    heading = ["game", "simulations", "games", "against `random`", "ten times as many against it"]
+    return table(heading, rows)

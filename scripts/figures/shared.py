@@ -1,0 +1,35 @@
+"""Matches on held-out deals, and the runs of a sweep."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import intrigue_agents
+from intrigue_agents.arena.matches import MatchResult
+from intrigue_agents.training.config import Config, checked
+from intrigue_agents.training.grids import read_sweep
+
+HELD_OUT = 20_261_225
+"""The seed of every published match. Don't train or tune with it."""
+_CONFIGS = Path(__file__).parents[2] / "configs" / "comparisons"
+
+
+class Run(NamedTuple):
+    config: Config
+    row: dict[str, Any]
+    """As in `sweep.csv`."""
+
+
+def runs_of(name: str, out: Path) -> list[Run]:
+    file = _CONFIGS / f"{name}.toml"
+    rows = intrigue_agents.sweep(file, out / name, resume=True)
+    assert not any("error" in row for row in rows), rows
+    return [Run(checked(run.values), row) for run, row in zip(read_sweep(file), rows, strict=True)]
+
+
+def match(game: str, a: str, b: str, games: int, **more: Any) -> MatchResult:
+    return intrigue_agents.match(game, a, b, games, seed=HELD_OUT, **more)
+
+
+def edge(result: MatchResult) -> str:
+    low, high = result.edge_interval
+    return f"{result.edge:+z.2f} ({low:+z.3f} to {high:+z.3f})"

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pytest
+
+import intrigue
+import intrigue_agents
+from intrigue.engine import registry
+from intrigue_agents import match, pretrained
+from intrigue_agents.search.ismcts import ISMCTSAgent
+from intrigue_agents.training.config import checked, read_config
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+GAMES = list(registry._built_in)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_network_is_small_and_has_its_configs_settings(name):
+    config = checked(read_config(CONFIGS / f"{name.removesuffix('_v0')}.toml"))
+    given = read_config(CONFIGS / f"{name.removesuffix('_v0')}.toml")["settings"]
+    stored = pretrained._checkpoint(name).header.settings
+    assert {key: stored[key] for key in given} == {key: config.settings[key] for key in given}
+    assert Path(pretrained.__file__).with_name(f"{name}.safetensors").stat().st_size <= 3e6
+
+
+@pytest.mark.parametrize("spec", intrigue.variants())
+def test_it_beats_random_in_every_variant(spec):
+    games = 4000 if spec.startswith(("kuhn", "leduc")) else 60
+    assert match(spec, "pretrained", "random", games).edge_interval[0] > 0
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_hard_beats_medium_and_medium_beats_easy(name):
+    games = 20_000 if name.startswith(("kuhn", "leduc")) else 1000
+    assert match(name, "hard", "medium", games).edge > 0
+    assert match(name, "medium", "easy", games).edge > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [("redacted_v0", "board"), ("spion_v0", "board"), ("illuminati_v0", "cards")],
+)
+def test_other_data_is_refused_and_hard_searches_instead(name, option, tmp_path):
+    text = intrigue.load(name)._edition.files[option].text
+    (tmp_path / "mine").write_text(text + "\n", encoding="utf-8")
+    game = intrigue.load(name, **{option: tmp_path / "mine"})
+    with pytest.raises(intrigue.IntrigueError, match=f"another '{option}' file.*Use hard"):
+        intrigue_agents.load("pretrained", game)
+    assert isinstance(intrigue_agents.load("hard", game), ISMCTSAgent)
+    state = game.new_state(0)
+    for level in ("easy", "medium", "hard"):
+        legal = state.legal_actions()
+        assert intrigue_agents.load(level, game).choose(state.view(state.player)) in legal
+
+
+def test_a_network_that_relies_on_recall_refuses_to_play_without():
+    with pytest.raises(intrigue.IntrigueError, match="trained with recall on"):
+        intrigue_agents.load("pretrained", "spion_v0:recall=false")
