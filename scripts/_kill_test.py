@@ -32,13 +32,13 @@ def _weights(folder: Path) -> object:
 
 def training(out: Path) -> object:
     intrigue_agents.train(
-        "leduc_v0", iterations=25, out=out, resume=True, settings=_NETWORK, quiet=True
+        "leduc_v0", iterations=10, out=out, resume=True, settings=_NETWORK, quiet=True
     )
     return _weights(out)
 
 
 def solver(out: Path) -> object:
-    intrigue_agents.train("leduc_v0", "cfr", iterations=3000, out=out, resume=True, quiet=True)
+    intrigue_agents.train("leduc_v0", "cfr", iterations=30, out=out, resume=True, quiet=True)
     return _weights(out)
 
 

@@ -36,7 +36,7 @@ def run(learner, first, stop):
 
 
 def test_it_learns_kuhn_poker(make):
-    quick = {"tables": 256, "minibatch": 256, "learning_rate": 0.01}
+    quick = {"tables": 256, "minibatch": 256, "updates": 8, "learning_rate": 0.01}
     learner = make("kuhn_v0", **FOR_SMALL_GAMES | quick)
     run(learner, 0, 300)
     agent = DeepAgent(learner.game, learner.policy().arrays)

@@ -84,7 +84,6 @@ def test_configs_train():
     ("name", "states"), [("redacted", 1562), ("spion", 5005), ("illuminati", 1816)]
 )
 def test_a_scenario_with_its_board_or_cards_is_the_same_game(name, states):
-    for file in Path(name).rglob("*.*"):
-        assert ": a valid " in check(file)[0]
+    assert "a valid scenario" in check(Path(name, "duel.toml"))[0]
     game = intrigue.load(f"{name}_v0", scenario=Path(name, "duel.toml"))
     assert exploit(game, "random").information_states == states

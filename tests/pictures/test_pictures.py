@@ -122,10 +122,10 @@ def test_human_mode_fills_a_window_or_prints_without_a_screen(monkeypatch, capsy
     monkeypatch.setattr(window, "_has_screen", lambda: True)
     env.metadata["render_fps"] = 1000
     env.step(0)
-    assert (env._window._image.get_array() == pixels(env.game_state.view(1))).all()
-    assert pickle.loads(pickle.dumps(env))._window._image is None
+    assert (env._renderer._window._image.get_array() == pixels(env.game_state.view(1))).all()
+    assert pickle.loads(pickle.dumps(env))._renderer._window._image is None
     env.close()
-    assert env._window._image is None and not capsys.readouterr().out
+    assert env._renderer._window._image is None and not capsys.readouterr().out
 
 
 def test_only_positions_have_pictures():

@@ -19,6 +19,12 @@ def test_variant(sample, check):
     _CHECKS[check](sample)
 
 
+@pytest.mark.parametrize("spec", intrigue.variants())
+def test_the_end_of_the_last_round_leaks_nothing(spec):
+    game = intrigue.load(spec, max_rounds=2)
+    _CHECKS["leaks"](Sample(game, policy=policy_of(game)))
+
+
 @pytest.mark.parametrize("name", GAMES)
 def test_only_a_board_or_a_card_set_changes_the_spaces(name):
     spaces = {}

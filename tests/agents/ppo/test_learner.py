@@ -101,7 +101,8 @@ def test_it_learns_kuhn_poker():
 def test_bfloat16_trains_and_keeps_float32_weights():
     ppo = learner(precision="bfloat16")
     assert np.isfinite(list(ppo.step(0, 1).values())).all()
-    assert {array.dtype for array in ppo.policy().arrays.values()} == {np.dtype(np.float32)}
+    sorts = {array.dtype.name for array in ppo.policy().arrays.values()}
+    assert sorts == {"float32", "int32"}  # the pointer's table holds indices
 
 
 def test_it_works_on_one_thread_and_leaves_torch_as_it_was():

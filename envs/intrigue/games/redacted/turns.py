@@ -64,6 +64,7 @@ def _end_turn(table: Table, setup: Setup) -> None:
         public.active = (public.active + 1) % public.players
         if public.active == 0 and not complete_round(table, setup):
             public.phase = Phase.OVER
+            emit(table, Event.OUT_OF_TIME)
         if is_over(public) or not public.pawns[public.active].arrested:
             return
 

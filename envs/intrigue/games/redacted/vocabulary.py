@@ -158,3 +158,4 @@ class Event(Events):
         "the game ends: {ending}. Winners: {winners}",
         {"ending": "endings", "winners": "winners"},
     )
+    OUT_OF_TIME = ("the last round ends",)
