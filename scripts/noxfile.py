@@ -70,8 +70,15 @@ def tianshou(session: nox.Session) -> None:
 
 @nox.session(tags=["light"])
 def openspiel(session: nox.Session) -> None:
-    example(session, "openspiel", "open_spiel")
+    install(session, "open_spiel")
     pytest(session, "tests/adapters/test_openspiel.py")
+    session.run("python", str(EXAMPLES / "with_openspiel.py"), "redacted_v0:scenario=duel")
+
+
+@nox.session
+def duels(session: nox.Session) -> None:
+    """OpenSpiel's exploitability of every duel, which takes it minutes."""
+    example(session, "openspiel", "open_spiel")
 
 
 @nox.session

@@ -1,5 +1,7 @@
 """Tianshou's masked DQN learns Leduc poker against its own random player, through PettingZoo."""
 
+import logging
+
 import numpy as np
 import torch
 from tianshou.algorithm import DQN
@@ -15,6 +17,7 @@ from tianshou.utils.net.common import Net
 import intrigue
 import intrigue_agents
 
+logging.disable(logging.WARNING)  # of empty infos, at every step
 np.random.seed(0)
 torch.manual_seed(0)
 game = intrigue.load("leduc_v0")

@@ -7,7 +7,7 @@ from pathlib import Path
 import intrigue
 from intrigue.errors import unknown
 from scripts._update_docs import record
-from scripts.figures import comparisons, opponents, small_games
+from scripts.figures import comparisons, curves, opponents, small_games
 
 OF_BUILT_IN_AGENTS = {
     "scripted": ("baselines.md", opponents.scripted),
@@ -21,6 +21,7 @@ OF_BUILT_IN_AGENTS = {
     "responses": ("measuring.md", small_games.responses),
 }
 OF_RUNS = {
+    "curves": ("baselines.md", curves.curves),
     "first-minutes": ("baselines.md", comparisons.first_minutes),
     **{
         name: ("baselines.md", functools.partial(comparisons.additions, name))
