@@ -93,6 +93,14 @@ def long_game(spec: str, tenth: int) -> Probe:
     return Probe(rate(play), f"decisions {first:,} to {stop:,}")
 
 
+def networks_match(spec: str) -> Probe:
+    def measure() -> float:
+        arguments = "match", spec, "pretrained", "hard", "--games", "2000"
+        return _python("-m", "intrigue_agents", *arguments)
+
+    return Probe(measure)
+
+
 def _once(name: str, prepare: Callable[..., Probe], *arguments: object) -> Side:
     return Side(name, prepare, arguments, cores=2, repeats=1, warm_up=False)
 
@@ -122,6 +130,16 @@ ROWS: list[Ratio | Limit] = [
             f"first observation with nothing compiled, {TITLES[game]}",
             _once(f"cold start, {TITLES[game]}", cold_start, game),
             60,
+            "s",
+        )
+        for game in _BIG
+    ),
+    *(
+        Limit(
+            f"match-{game}",
+            f"`intrigue match`, 2,000 games between two networks, {TITLES[game]}",
+            _once(f"match, {TITLES[game]}", networks_match, f"{game}_v0"),
+            20,
             "s",
         )
         for game in _BIG

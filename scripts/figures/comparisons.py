@@ -19,10 +19,13 @@ _GAMES = 1000
 def first_minutes(out: Path) -> str:
     rows = []
     for config, row in runs_of("first-minutes", out):
-        result = match(config.game, row["folder"], "random", _GAMES // 2)
+        result = match(
+            config.game, row["folder"], "random", 4000 if "danger" in config.game else 500
+        )
+        agent = config.agent + ", with teacher and pool" * bool(config.settings.get("teacher"))
         budget = f"{config.minutes:g}", config.seed, f"{row['decisions'] / 1e6:.1f}"
         wins = f"{result.win_rate:.1%}"
-        rows.append([f"`{config.game}`", config.agent, *budget, wins, edge(result)])
+        rows.append([f"`{config.game}`", agent, *budget, wins, edge(result)])
     heading = ["game", "agent", "minutes", "seed", "million decisions", "wins", "edge"]
     return table(heading, rows)
 

@@ -2,7 +2,8 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -27,13 +28,17 @@ Ray = Annotated[
 ]
 
 
-def working_on(workers: int, ray: str | None) -> contextlib.AbstractContextManager[Any]:
+@contextlib.contextmanager
+def working_on(workers: int, ray: str | None) -> Iterator[Any]:
     """What `--workers` and `--ray` ask for, as the argument `workers`."""
     if ray is None:
-        return contextlib.nullcontext(workers)
-    if workers != 1:
+        yield workers
+    elif workers != 1:
         raise IntrigueError("Give --workers or --ray, not both.")
-    return RayExecutor(ray)
+    else:
+        # Ray prints its news, such as a worker's death, where the result belongs.
+        with contextlib.redirect_stdout(sys.stderr), RayExecutor(ray) as executor:
+            yield executor
 
 
 def print_json(content: Any) -> None:

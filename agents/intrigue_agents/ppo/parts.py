@@ -12,6 +12,7 @@ from intrigue_agents.loading import load
 from intrigue_agents.ppo import trust
 from intrigue_agents.ppo.addition import Addition
 from intrigue_agents.ppo.averaging import Average
+from intrigue_agents.ppo.barrier import Barrier
 from intrigue_agents.ppo.belief import Belief
 from intrigue_agents.ppo.decisions import group, grouped
 from intrigue_agents.ppo.hardware import Hardware
@@ -63,6 +64,8 @@ class Parts:
             self.additions.append(Imitation(settings, self.tables, teacher))
         if settings.magnet or settings.final_magnet:
             self.additions.append(Magnet(settings, self.network))
+        if settings.barrier or settings.final_barrier:
+            self.additions.append(Barrier(settings))
         self._average = Average(settings.average, self.network) if settings.average else None
         if self._average:
             self.additions.append(self._average)

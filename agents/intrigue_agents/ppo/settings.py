@@ -24,12 +24,14 @@ FOR_SMALL_GAMES = {
     "learning_rate": 0.006,
     "discount": 1.0,
     "final_discount": 1.0,
-    "entropy": 0.04,
+    "entropy": 0.02,
     "final_entropy": 0.02,
     "shaping": 0.0,
-    "magnet": 0.5,
-    "final_magnet": 0.5,
-    "average": 0.1,
+    "magnet": 0.1,
+    "final_magnet": 0.1,
+    "barrier": 0.025,
+    "final_barrier": 0.005,
+    "average": 0.25,
 }
 """Where exploitability is exact, it is the measure. These aim at an equilibrium."""
 
@@ -95,6 +97,10 @@ class PPOSettings(Settings):
     """The same at the end."""
     magnet_lag: Share = 0.25
     """That copy is the average of about this share of the run so far."""
+    barrier: Weight = 0.0
+    """The weight of a barrier that keeps actions from dying out, at the start."""
+    final_barrier: Weight = 0.0
+    """The same at the end."""
     average: Share = 0.0
     """Save the average weights of about this share of the run; with 0, the last ones."""
     pool: tuple[str, ...] = ()

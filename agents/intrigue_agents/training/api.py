@@ -51,11 +51,11 @@ def train(
     loaded = game if isinstance(game, Game) else intrigue.load(config.game)
     folder = RunFolder.numbered(f"{loaded.name}-{config.agent}") if out is None else RunFolder(out)
     kind = learner_named(config.agent)
-    config = checked(merged({"settings": kind.settings_type.defaults_for(loaded)}, values))
-    if saved:
+    if saved:  # a setting that is newer than the run keeps its plain default
         _require_same_run(saved, config, loaded, folder)
         kind.settings_type.require_consent(config.settings, asked)
     else:
+        config = checked(merged({"settings": kind.settings_type.defaults_for(loaded)}, values))
         folder.require_unused()
     learner = kind(loaded, kind.settings_type.read(config.settings), config.seed)
     with contextlib.closing(learner):

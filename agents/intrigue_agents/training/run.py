@@ -88,7 +88,7 @@ class Run:
             self._seconds,
             learner.decisions,
             learner.iterations,
-            self._curve,
+            self._curve if learner.leads else [],
         )
 
     def _learn(self, monitor: Monitor) -> None:

@@ -30,6 +30,17 @@ def test_imitation_copies_the_teacher():
     assert np.abs(player(ppo).probabilities(batch) - teacher).sum(axis=1).mean() < 0.25
 
 
+def test_a_barrier_keeps_a_bad_action_in_play():
+    def folding_a_king(**settings):
+        ppo = trained("kuhn_v0", 60, learning_rate=0.03, entropy=0, final_entropy=0, **settings)
+        deals = (state for _, state in ppo.game.initial_states())
+        state = next(each for each in deals if each.secrets()["card"][1] == 2)
+        state.apply("bet")
+        return cfr.strategy(player(ppo), state.view(1))["pass"]
+
+    assert folding_a_king() < 0.005 < 0.02 < folding_a_king(barrier=0.2, final_barrier=0.2)
+
+
 def test_a_magnet_holds_the_policy_back():
     def distance(**settings):
         ppo = trained("kuhn_v0", 15, **QUICK, **settings)

@@ -44,10 +44,15 @@ def _escape(public: Public, seat: Seat, setup: Setup) -> float:
 
 @rule
 def _upload(public: Public, seat: Seat, setup: Setup) -> float:
+    computer, security = setup.room_of[Room.COMPUTER], setup.room_of[Room.SECURITY]
     if not carries_prize(seat, setup, True):
-        return 0.2 * _searched(seat, setup) + 0.1 * seat.items[Item.BLUE_FLOPPY - seat.loyalty]
-    manned = occupant(public, setup.room_of[Room.SECURITY], seat.number) != NOBODY
-    return 0.6 + 0.2 * manned + 0.2 * _nearness(public, seat, setup, setup.room_of[Room.COMPUTER])
+        # Unless somebody is paid for the other half of an upload, self-play never sees one.
+        awaited = occupant(public, computer, seat.number) != NOBODY
+        helping = 0.25 * awaited * _nearness(public, seat, setup, security)
+        withheld = min(seat.items[Item.BLUE_FLOPPY - seat.loyalty], 1)
+        return 0.2 * _searched(seat, setup) + 0.1 * withheld + helping
+    manned = occupant(public, security, seat.number) != NOBODY
+    return 0.6 + 0.1 * manned + 0.3 * _nearness(public, seat, setup, computer)
 
 
 @rule
