@@ -32,13 +32,13 @@ def _weights(folder: Path) -> object:
 
 def training(out: Path) -> object:
     intrigue_agents.train(
-        "leduc_v0", iterations=10, out=out, resume=True, settings=_NETWORK, quiet=True
+        "leduc_v0", iterations=25, out=out, resume=True, settings=_NETWORK, quiet=True
     )
     return _weights(out)
 
 
 def solver(out: Path) -> object:
-    intrigue_agents.train("leduc_v0", "cfr", iterations=30, out=out, resume=True, quiet=True)
+    intrigue_agents.train("leduc_v0", "cfr", iterations=300, out=out, resume=True, quiet=True)
     return _weights(out)
 
 
@@ -78,7 +78,7 @@ def kill(work: Callable[[Path], object], kills: int, folder: Path, rng: random.R
         while killed < kills:
             child = multiprocessing.get_context("fork").Process(target=work, args=(out,))
             child.start()
-            child.join(rng.random() * seconds * 0.7)
+            child.join(rng.random() * seconds * 1.1)
             child.kill()
             child.join()
             if child.exitcode == 0:

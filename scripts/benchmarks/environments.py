@@ -125,15 +125,16 @@ def _cloning(clone: Callable[[], object], moves: int) -> Probe:
     return Probe(rate(work), f"after {moves:,} moves")
 
 
-def clone(spec: str, moves: int = 500) -> Probe:
+def clone(spec: str) -> Probe:
+    """Halfway through the longest of some games."""
     game, rng = intrigue.load(spec), random.Random(0)
-    while True:
-        state = game.new_state(rng.getrandbits(32))
-        for _ in range(moves):
-            if not state.is_over:
-                state.apply(rng.choice(state.legal_actions()))
-        if not state.is_over:
-            return _cloning(state.clone, moves)
+    games = [[game.new_state(seed)] for seed in range(5)]
+    for states in games:
+        while not states[-1].is_over:
+            states.append(states[-1].clone())
+            states[-1].apply(rng.choice(states[-1].legal_actions()))
+    longest = max(games, key=len)
+    return _cloning(longest[len(longest) // 2].clone, len(longest) // 2)
 
 
 def hanabi_clone(moves: int = 20) -> Probe:

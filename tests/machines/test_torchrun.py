@@ -14,5 +14,5 @@ def test_two_ranks_train_one_agent_and_resume(tmp_path):
 
     first = torchrun("kuhn_v0", "--iterations=5")
     assert first["decisions"] == 2 * 5 * 1024 * 8
-    assert torchrun("--resume", "--iterations=20")["iterations"] == 20
+    assert torchrun("--resume", "--iterations=60")["iterations"] == 60
     assert intrigue_agents.exploit("kuhn_v0", tmp_path / "run").exploitability < 0.2
