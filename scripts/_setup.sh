@@ -12,7 +12,7 @@ install() {
     if ! cmp -s pyproject.toml "$stamp"; then
         echo "Installing into .venv" >&2
         .venv/bin/python -m pip install --quiet "pip>=25.1"
-        .venv/bin/python -m pip install --quiet --constraint .ci/constraints.txt \
+        .venv/bin/python -m pip install --quiet --no-compile --constraint .ci/constraints.txt \
             --editable ".[play,train]" ${@/#/--group }
         cp pyproject.toml "$stamp"
     fi

@@ -94,7 +94,10 @@ def test_training_ends_on_the_payoff_alone():
 
 
 def test_it_learns_kuhn_poker():
-    ppo = trained("kuhn_v0", 80, **FOR_SMALL_GAMES | {"num_envs": 256, "minibatch": 512})
+    # Twelve states need no barrier, which keeps a short run from the pure choices among them.
+    suited = {"barrier": 0, "final_barrier": 0, "magnet": 0.5, "final_magnet": 0.5}
+    suited |= {"entropy": 0.04, "average": 0.1, "num_envs": 256, "minibatch": 512}
+    ppo = trained("kuhn_v0", 80, **FOR_SMALL_GAMES | suited)
     assert cfr.exploitability(ppo.game, player(ppo)).exploitability < 0.05  # uniform has 0.458
 
 
