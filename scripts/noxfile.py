@@ -72,7 +72,7 @@ def tianshou(session: nox.Session) -> None:
 def openspiel(session: nox.Session) -> None:
     install(session, "open_spiel")
     pytest(session, "tests/adapters/test_openspiel.py")
-    session.run("python", str(EXAMPLES / "with_openspiel.py"), "redacted_v0:scenario=duel")
+    session.run("python", str(EXAMPLES / "with_openspiel.py"), "kuhn_v0")
 
 
 @nox.session
