@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,8 @@ _SWAPS = {ast.Lt: ast.LtE, ast.Gt: ast.GtE, ast.Eq: ast.NotEq, ast.And: ast.Or, 
 _SWAPS |= {new: old for old, new in _SWAPS.items()}
 _EVERY_SEAT = 0b111111
 _LEAKS = 0.2
-_SECONDS = 900
+_COMPILING = 300
+"""Seconds that a fault may add to the compiled stage."""
 
 
 class Fault(NamedTuple):
@@ -86,7 +88,8 @@ def faults(game: str, count: int, rng: random.Random) -> list[Fault]:
     return leaks + rng.sample(others, min(len(others), count - len(leaks)))
 
 
-def noticed_by(game: str, folder: Path) -> str:
+def noticed_by(game: str, folder: Path, limits: dict[str, float]) -> str:
+    """`limits` has each stage's seconds. They are set by its first run, which has no fault."""
     own = folder / "tests/games" / game
     stages = {
         "tests of rules": [path for each in TESTS_OF_RULES[game] for path in own.glob(each)],
@@ -95,18 +98,21 @@ def noticed_by(game: str, folder: Path) -> str:
     }
     paths = os.pathsep.join(str(folder / each) for each in ("envs", "agents"))
     for name, arguments in stages.items():
-        settings = {"PYTHONPATH": paths, "NUMBA_DISABLE_JIT": str(int(name != "other tests"))}
+        is_compiled = name == "other tests"
+        settings = {"PYTHONPATH": paths, "NUMBA_DISABLE_JIT": str(int(not is_compiled))}
         command = [sys.executable, "-m", "pytest", "--exitfirst", "--tb=no", *arguments]
+        start = time.monotonic()
         try:
             done = subprocess.run(
                 command,
                 cwd=folder,
                 env=os.environ | settings,
                 capture_output=True,
-                timeout=_SECONDS,
+                timeout=limits.get(name),
             )
         except subprocess.TimeoutExpired:
             return "a test that never ends"
+        limits.setdefault(name, 3 * (time.monotonic() - start) + _COMPILING * is_compiled)
         assert done.returncode in (0, 1) or done.returncode < 0, done.stdout.decode()
         if done.returncode:
             return name
@@ -127,13 +133,14 @@ def main() -> None:
         for part in ("envs", "agents", "tests", "scripts", "docs"):
             shutil.copytree(ROOT / part, folder / part)
         shutil.copy(ROOT / "pyproject.toml", folder)
-        if not asked.only and noticed_by(asked.game, folder) != "nothing":
+        limits: dict[str, float] = {}
+        if noticed_by(asked.game, folder, limits) != "nothing":
             parser.exit(2, "Error: the tests fail without any fault.\n")
         for number, fault in enumerate(faults(asked.game, asked.faults, random.Random(asked.seed))):
             if number in (asked.only or [number]):
                 target = folder / fault.file.relative_to(ROOT)
                 target.write_bytes(fault.source())
-                tally[name := noticed_by(asked.game, folder)] += 1
+                tally[name := noticed_by(asked.game, folder, limits)] += 1
                 print(f"{number}. {fault}\n    noticed by {name}", flush=True)
                 shutil.copy(fault.file, target)
     print(", ".join(f"{count} noticed by {name}" for name, count in tally.most_common()))

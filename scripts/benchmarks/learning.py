@@ -21,11 +21,12 @@ def _sizes() -> tuple[int, int]:
     return game.observation_size, len(game.action_names)
 
 
-def ppo(threads: int, busy: bool = False) -> Probe:
+def ppo(busy: bool = False) -> Probe:
     from intrigue_agents.training.learner import learner_named
 
     kind = learner_named("ppo")
-    given = {"hidden": HIDDEN, "epochs": 1, "minibatch": MINIBATCH, "threads": threads}
+    given = {"hidden": HIDDEN, "epochs": 1, "minibatch": MINIBATCH, "overlap": True}
+    given |= {"num_envs": 1024, "steps": 16}
     given |= {"device": "cpu", "pointer": 0}  # the peers have no such head
     learner = kind(intrigue.load(GAME), kind.settings_type.read(given), 0)
 
@@ -124,21 +125,14 @@ def _side(name: str, prepare: Any, *arguments: Any) -> Side:
     return Side(name, prepare, arguments, cores=2, repeats=5)
 
 
-_TWO = _side("Intrigue PPO, two threads", ppo, 2)
+_TWO = _side("Intrigue PPO", ppo)
 ROWS: list[Ratio | Limit] = [
     Ratio("ppo-sb3", "PPO", _TWO, _side("sb3-contrib MaskablePPO", maskable_ppo), 10),
     Ratio("ppo-torch", "PPO", _TWO, _side("torch's passes alone", torch_alone), 0.65),
     Ratio(
         "ppo-busy",
-        "PPO with one core taken, default threads",
-        _side("Intrigue PPO, one thread, disturbed", ppo, 1, True),
-        _TWO,
-        0.4,
-    ),
-    Ratio(
-        "ppo-busy-threads",
-        "PPO with one core taken, `threads=2`",
-        _side("Intrigue PPO, two threads, disturbed", ppo, 2, True),
+        "PPO with one core taken",
+        _side("Intrigue PPO, disturbed", ppo, True),
         _TWO,
         0.4,
     ),

@@ -37,9 +37,8 @@ def test_medium_beats_easy(name):
     assert match(name, "medium", "easy", games_of(name, 200)).edge > 0
 
 
-@pytest.mark.parametrize("name", [name for name in GAMES if name != "illuminati_v0"])
+@pytest.mark.parametrize("name", GAMES)
 def test_hard_beats_medium(name):
-    """Illuminati's network is only level with its scripted player: see docs/baselines.md."""
     assert match(name, "hard", "medium", games_of(name, 1200)).edge > 0
 
 

@@ -50,6 +50,8 @@ def test_a_misspelt_key_still_reaches_its_reader(tmp_path):
     [
         ("", "empty"),
         ("game = ", "not valid TOML"),
+        ("format = 1\ngame =\u00a0'kuhn_v0'", "NO-BREAK SPACE"),
+        ("game = \u201ckuhn_v0\u201d", "LEFT DOUBLE QUOTATION MARK"),
         ("colour = 3", "not a board, card set, scenario or config"),
         ('game = "kuhn_v0"\nagent = "cfr"\nminuets = 3', "Did you mean 'minutes'"),
         ('game = "spoin_v0"\n[options]\nplayers = 2', "Did you mean 'spion_v0'"),
@@ -57,6 +59,6 @@ def test_a_misspelt_key_still_reaches_its_reader(tmp_path):
     ],
 )
 def test_a_bad_file_gets_one_line(tmp_path, text, words):
-    (tmp_path / "f.toml").write_text(text)
+    (tmp_path / "f.toml").write_text(text, "utf-8")
     with pytest.raises(IntrigueError, match=words):
         check(tmp_path / "f.toml")

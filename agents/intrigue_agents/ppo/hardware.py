@@ -5,10 +5,13 @@ import os
 import re
 from collections.abc import Iterator
 
+import numpy as np
 import torch
 
 from intrigue import IntrigueError
 from intrigue_agents.ppo.settings import PPOSettings
+
+_LARGE_BLOCK = 31 * 2**20
 
 
 class Hardware:
@@ -18,6 +21,9 @@ class Hardware:
             settings.precision == "auto" and _has_bfloat16(self.device)
         )
         self._threads = settings.threads
+        # Once glibc has freed so large a block, it keeps smaller ones for reuse. Otherwise it asks
+        # the system again for each minibatch's arrays, and page faults take a sixth of the time.
+        np.empty(_LARGE_BLOCK, np.uint8)
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:

@@ -66,11 +66,14 @@ class _SparseLogSoftmax(torch.autograd.Function):
         return None, gradient - ctx.saved_tensors[0].exp() * torch.from_numpy(totals)
 
 
-class Linear(nn.Linear):
+def spare_rows(rows: int) -> int:
     """In bfloat16 a CPU compiles a product for each new shape, so rows are padded to a few."""
+    return -rows % _ROWS if torch.is_autocast_enabled("cpu") else 0
 
+
+class PaddedLinear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
-        spare = -len(input) % _ROWS if torch.is_autocast_enabled("cpu") else 0
+        spare = spare_rows(len(input))
         if not spare:
             return super().forward(input)
         return super().forward(nn.functional.pad(input, (0, 0, 0, spare)))[:-spare]

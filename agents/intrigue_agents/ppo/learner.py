@@ -45,9 +45,9 @@ class PPO(Learner):
         with parts.hardware.in_use():
             for addition in parts.additions:
                 addition.starting(spent)
-            rollout = parts.actor.play(settings.steps)
-            self.estimate(rollout, spent)
-            figures = rollout.figures | self.update(rollout, spent)
+            with parts.playing() as rollout:
+                self.estimate(rollout, spent)
+                figures = rollout.figures | self.update(rollout, spent)
             self.iterations += 1
             self.decisions += sum(parts.team.gathered(len(rollout.decisions) - rollout.carried))
             for addition in parts.additions:

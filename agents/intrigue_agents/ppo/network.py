@@ -14,7 +14,7 @@ from intrigue import Game
 from intrigue_agents.ppo.custom import CustomTorso
 from intrigue_agents.ppo.decisions import Decisions
 from intrigue_agents.ppo.kernels.sparse import Sparse
-from intrigue_agents.ppo.layers import Linear, ObservationLayer, PolicyLayer
+from intrigue_agents.ppo.layers import ObservationLayer, PolicyLayer, spare_rows
 from intrigue_agents.ppo.pointer import Pointer
 from intrigue_agents.ppo.recurrent import Recurrence
 from intrigue_agents.ppo.settings import PPOSettings
@@ -38,18 +38,19 @@ class Torso(nn.Module):
     def __init__(self, size: int, widths: Sequence[int]) -> None:
         super().__init__()
         self.width = widths[-1]
-        later = [Linear(*pair) for pair in itertools.pairwise(widths)]
+        later = [nn.Linear(*pair) for pair in itertools.pairwise(widths)]
         for layer in later:
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
             nn.init.zeros_(layer.bias)
         self.layers = nn.ModuleList([ObservationLayer(size, widths[0]), *later])
 
     def forward(self, observation: Sparse) -> Tensor:
-        signal = observation
+        starts = np.pad(observation.starts, (0, spare_rows(len(observation))), "edge")
+        signal = Sparse(starts, observation.columns, observation.values)
         for layer in self.layers:
             signal = layer(signal).relu_()
         assert isinstance(signal, Tensor)
-        return signal
+        return signal[: len(observation)]
 
 
 class Network(nn.Module):
@@ -104,6 +105,17 @@ def frozen_copy(network: Network) -> Network:
 
 def weights_of(module: nn.Module) -> dict[str, np.ndarray]:
     return {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}
+
+
+def cooled(weights: Mapping[str, np.ndarray], temperature: float) -> dict[str, np.ndarray]:
+    """The weights that have to change for all logits to be divided by `temperature`."""
+    changed = {}
+    for part in ("weight", "bias"):
+        changed[f"policy.{part}"] = weights[f"policy.{part}"] / temperature
+        if (name := f"pointer.context.{part}") in weights:
+            shift, query = np.split(weights[name], 2)
+            changed[name] = np.concatenate([shift, query / temperature])
+    return changed
 
 
 def set_weights(module: nn.Module, arrays: Mapping[str, np.ndarray]) -> None:

@@ -1,6 +1,8 @@
 """`Parts`: all that a PPO run is made of, put together from its settings, saved and restored."""
 
+import functools
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 import torch
@@ -18,9 +20,10 @@ from intrigue_agents.ppo.decisions import group, grouped
 from intrigue_agents.ppo.hardware import Hardware
 from intrigue_agents.ppo.imitation import Imitation
 from intrigue_agents.ppo.magnet import Magnet
-from intrigue_agents.ppo.network import Network, set_weights, weights_of
+from intrigue_agents.ppo.network import Network, cooled, set_weights, weights_of
+from intrigue_agents.ppo.overlap import Overlap
 from intrigue_agents.ppo.pool import PAST, Pool
-from intrigue_agents.ppo.rollout import Actor
+from intrigue_agents.ppo.rollout import Actor, Rollout
 from intrigue_agents.ppo.secret_critic import SecretCritic
 from intrigue_agents.ppo.secrets import Secrets
 from intrigue_agents.ppo.settings import PPOSettings
@@ -40,8 +43,9 @@ class Parts:
         games = variants_of(game, settings.variants)
         members = {name: self._cast(name, games, given) for name in settings.pool if name != PAST}
         teacher = self._cast(settings.teacher, games, given) if settings.teacher else []
-        self._agents = [agent for cast in [*members.values(), teacher] for agent in cast]
-        history = any(agent.needs_history for agent in self._agents)
+        agents = [agent for cast in [*members.values(), teacher] for agent in cast]
+        self._rngs = [self.rng, *(agent.rng for agent in agents)]
+        history = any(agent.needs_history for agent in agents)
         deals = intrigue.game_seed(seed, self.team.rank, 0)
         self.tables = Tables(games, settings.num_envs, deals, history)
 
@@ -69,11 +73,22 @@ class Parts:
         self._average = Average(settings.average, self.network) if settings.average else None
         if self._average:
             self.additions.append(self._average)
-        self.pool = None
+        self.pool, self._overlap = None, None
+        playing, rng = self.network, self.rng
+        if settings.overlap:
+            self._overlap = Overlap(self.network, self.hardware)
+            self.additions.append(self._overlap)
+            playing, rng = self._overlap.network, self.rng.spawn(1)[0]
+            self._rngs.append(rng)
         if settings.pool:
-            self.pool = Pool(settings, self.network, self.tables, members, self.rng)
+            self.pool = Pool(settings, self.network, self.tables, members, rng)
             self.additions.append(self.pool)
-        self.actor = Actor(self.network, self.tables, self.pool, self.additions, self.rng)
+        self.actor = Actor(playing, self.tables, self.pool, self.additions, rng)
+
+    def playing(self) -> AbstractContextManager[Rollout]:
+        """An iteration's moves. With `overlap`, the next are played while the block runs."""
+        play = functools.partial(self.actor.play, self._settings.steps)
+        return self._overlap.playing_on(play) if self._overlap else nullcontext(play())
 
     def _cast(self, name: str, games: list[Game], given: Mapping[str, Agent]) -> list[Agent]:
         """The agent of that name for each variant."""
@@ -81,12 +96,10 @@ class Parts:
             return [given[name]]
         return [load(name, game, int(self.rng.integers(2**63))) for game in games]
 
-    def _generators(self) -> list[np.random.BitGenerator]:
-        return [rng.bit_generator for rng in (self.rng, *(agent.rng for agent in self._agents))]
-
     def policy(self) -> Snapshot:
         weights = self._average.weights if self._average else weights_of(self.network)
         weights = {k: a for k, a in weights.items() if not k.startswith("critic.")}
+        weights |= cooled(weights, self._settings.temperature)
         if self._settings.store_float16:
             weights |= {k: a.astype(np.float16) for k, a in weights.items() if a.dtype.kind == "f"}
         believed = self._secrets.layout if self._secrets and self._settings.belief else []
@@ -95,7 +108,7 @@ class Parts:
     def state(self) -> Snapshot:
         additions = {type(each).__name__.lower(): each.arrays() for each in self.additions}
         own = grouped(actor=self.actor.arrays(), **additions)
-        every = self.team.gathered((own, [generator.state for generator in self._generators()]))
+        every = self.team.gathered((own, [rng.bit_generator.state for rng in self._rngs]))
         moments = {
             f"{index}/{name}": tensor.cpu().numpy()
             for index, tensors in self.optimizer.state_dict()["state"].items()
@@ -119,8 +132,8 @@ class Parts:
             index, name = key.split("/")
             moments.setdefault(int(index), {})[name] = torch.tensor(array)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-        for generator, saved in zip(self._generators(), generators[self.team.rank], strict=True):
-            generator.state = saved
+        for rng, saved in zip(self._rngs, generators[self.team.rank], strict=True):
+            rng.bit_generator.state = saved
         own = group(state.arrays, f"rank{self.team.rank}")
         for addition in self.additions:
             addition.restore(group(own, type(addition).__name__.lower()))

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from intrigue import Game
 from intrigue_agents.ppo.decisions import Decisions
-from intrigue_agents.ppo.layers import Linear, ObservationLayer, indices
+from intrigue_agents.ppo.layers import ObservationLayer, PaddedLinear, indices
 
 
 def traits_of(game: Game) -> np.ndarray:
@@ -45,7 +45,7 @@ class Pointer(nn.Module):
         self._size, self._table = game.observation_size, traits_of(game)
         self.register_buffer("table", torch.from_numpy(self._table))
         self.traits = ObservationLayer(self._table.shape[1], width)
-        self.context = Linear(features, 2 * width)
+        self.context = PaddedLinear(features, 2 * width)
 
     def forward(self, features: Tensor, decisions: Decisions) -> Tensor:
         """A logit for each legal action; 0 where nothing is observed of its object."""

@@ -26,6 +26,22 @@ class Rollout(NamedTuple):
     carried: int
     figures: dict[str, float]
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        figures = {name: np.array([figure]) for name, figure in self.figures.items()}
+        own = {"following": self.following, "payoffs": self.payoffs}
+        own["carried"] = np.array([self.carried])
+        return grouped(decisions=self.decisions.arrays(), figures=figures) | own
+
+    @classmethod
+    def of_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Rollout":
+        return cls(
+            Decisions.of_arrays(group(arrays, "decisions")),
+            arrays["following"],
+            arrays["payoffs"],
+            arrays["carried"].item(),
+            {name: array.item() for name, array in group(arrays, "figures").items()},
+        )
+
 
 class Actor:
     def __init__(

@@ -78,8 +78,10 @@ class PPOSettings(Settings):
     """cpu, cuda or cuda:N. With auto, CUDA where there is one."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """With auto, bfloat16 where the processor has it."""
+    overlap: bool = False
+    """Use a second core: play the next iteration's moves while learning from the last."""
     threads: int = Field(default=1, ge=1, le=256)
-    """More than 1 is faster only while each has a core to itself."""
+    """Torch's own. More than 1 pays only for wide networks, with a core for each."""
     store_float16: bool = False
     """Halve the size of the agent's file."""
 
@@ -103,6 +105,8 @@ class PPOSettings(Settings):
     """The same at the end."""
     average: Share = 0.0
     """Save the average weights of about this share of the run; with 0, the last ones."""
+    temperature: float = Field(default=1.0, ge=0.01, le=100)
+    """Below 1, the saved agent keeps closer to its favourite moves than it did in training."""
     pool: tuple[str, ...] = ()
     """Agents to play with and against; "past" is earlier selves. Repeat one to meet it more."""
     pool_share: Share = 0.5

@@ -12,6 +12,7 @@ from intrigue_agents.agent import Agent
 from intrigue_agents.batch import Batch
 from intrigue_agents.checkpoints import Header
 from intrigue_agents.ppo.decisions import grouped
+from intrigue_agents.scripted.agent import ScriptedAgent
 
 
 def variants_of(game: Game, names: Sequence[str]) -> list[Game]:
@@ -95,9 +96,12 @@ class Tables:
         first = ~self.moved[which, movers]
         actions = np.empty(len(which), np.int64)
         for k, rows, local in self.split(which):
-            part = self.parts[k]
-            batch = Batch.of_tables(part, part._turn, local, ids[rows], first[rows])
-            actions[rows] = agents[k].act(batch)
+            part, agent = self.parts[k], agents[k]
+            if type(agent) is ScriptedAgent:  # which would spend most of its time copying views
+                actions[rows] = agent.act_at(part._tables, local)
+            else:
+                batch = Batch.of_tables(part, part._turn, local, ids[rows], first[rows])
+                actions[rows] = agent.act(batch)
         return actions
 
     def split(self, which: np.ndarray) -> Iterator[tuple[int, slice, np.ndarray]]:

@@ -35,13 +35,14 @@ def scripted_policy(game: Game) -> int | None:
 
 @kernel
 def _choose(
-    machine: native.Machine, policy: int, views: np.ndarray, lots: np.ndarray, actions: np.ndarray
-) -> None:
-    dice = local(Dice)
-    for index in range(len(views)):
-        view = native.row(views, index)
-        seed_dice(dice, mix(native.core(view).key, lots[index]))
-        actions[index] = native.choose(machine, policy, view, dice)
+    machine: native.Machine, policy: int, tables: np.ndarray, which: np.ndarray, lots: np.ndarray
+) -> np.ndarray:
+    dice, actions = local(Dice), np.empty(len(which), np.int64)
+    for index in range(len(which)):
+        table = native.row(tables, which[index])
+        seed_dice(dice, mix(native.core(table).key, lots[index]))
+        actions[index] = native.choose(machine, policy, table, dice)
+    return actions
 
 
 class ScriptedAgent(Agent):
@@ -55,16 +56,18 @@ class ScriptedAgent(Agent):
         self._policy = policy
 
     def act(self, batch: Batch) -> np.ndarray:
-        return self._with_lots(batch._records(), self.rng.integers(LOTS, size=len(batch)))
+        return self.act_at(batch._records(), np.arange(len(batch)))
+
+    def act_at(self, tables: np.ndarray, which: np.ndarray) -> np.ndarray:
+        """Move at some tables. They may be whole: a compiled player is handed only its view."""
+        return self._with_lots(tables, which, self.rng.integers(LOTS, size=len(which)))
 
     def probabilities(self, batch: Batch) -> np.ndarray:
         views, rows = batch._records(), np.arange(len(batch))
         result = np.zeros(batch.action_mask.shape)
         for lot in range(LOTS):
-            result[rows, self._with_lots(views, np.full(len(batch), lot))] += 1 / LOTS
+            result[rows, self._with_lots(views, rows, np.full(len(batch), lot))] += 1 / LOTS
         return result
 
-    def _with_lots(self, views: np.ndarray, lots: np.ndarray) -> np.ndarray:
-        actions = np.empty(len(views), np.int64)
-        _choose(self.game._machine, self._policy, views, lots, actions)
-        return actions
+    def _with_lots(self, tables: np.ndarray, which: np.ndarray, lots: np.ndarray) -> np.ndarray:
+        return _choose(self.game._machine, self._policy, tables, which, lots)

@@ -2,9 +2,9 @@
 
 from intrigue.authoring import rule
 from intrigue.games.illuminati import hands, plots
-from intrigue.games.illuminati.cards import Does, Effect, matches, shared
+from intrigue.games.illuminati.cards import Does, matches, shared
 from intrigue.games.illuminati.choices import has_free_move
-from intrigue.games.illuminati.goals import nearness
+from intrigue.games.illuminati.goals import goals_served, nearness
 from intrigue.games.illuminati.table import (
     Phase,
     Public,
@@ -26,19 +26,6 @@ LAST = 0.01
 
 
 @rule
-def _serves(goal: Effect, traits: int, power: int) -> bool:
-    return goal.who & traits != 0 and power >= goal.least and goal.kind != Does.COUNT_RESOURCES
-
-
-@rule
-def _goals_served(public: Public, seat: Seat, setup: Setup, traits: int, power: int) -> int:
-    served = int(_serves(setup.cards[public.camps[seat.number].illuminati].goal, traits, power))
-    for index in range(seat.plots.count):
-        served += _serves(setup.cards[seat.plots.cards[index]].goal, traits, power)
-    return served
-
-
-@rule
 def worth_of_group(public: Public, seat: Seat, setup: Setup, group: int) -> float:
     card = setup.cards[group]
     per_arrow = 1.5 if public.camps[seat.number].free_arrows <= 2 else 0.7
@@ -46,7 +33,7 @@ def worth_of_group(public: Public, seat: Seat, setup: Setup, group: int) -> floa
     return (
         worth
         + per_arrow * card.arrows
-        + 4 * _goals_served(public, seat, setup, card.traits, card.power)
+        + 4 * goals_served(public, seat, setup, card.traits, card.power)
     )
 
 
@@ -151,8 +138,8 @@ def worth_of_play(public: Public, seat: Seat, setup: Setup, card: int, on: int) 
         return -1.0
     if (
         effect.kind == Does.ALIGN
-        and _goals_served(public, seat, setup, effect.alignment, placed.power) == 0
+        and goals_served(public, seat, setup, effect.alignment, placed.power) == 0
     ):
         return -1.0
-    served = _goals_served(public, seat, setup, traits_of(public, setup, on), placed.power + 2)
+    served = goals_served(public, seat, setup, traits_of(public, setup, on), placed.power + 2)
     return FIRST + placed.power + placed.branch + 4 * served

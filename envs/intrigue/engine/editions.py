@@ -35,7 +35,8 @@ def _read_scenario(rules: Rules, file: DataFile) -> tuple[dict[str, Any], dict[s
     body = {key.lower(): value for key, value in file.toml().items()}
     game = body.pop("game", None)
     if game != rules.name:
-        raise file.error(f'it needs the line game = "{rules.name}", and has {game!r}.')
+        instead = "" if game is None else f", and has {game!r}"
+        raise file.error(f'it needs the line game = "{rules.name}"{instead}.')
     allowed = [option for option in declared_options(rules) if option.name != "scenario"]
     given = file.keys(body.pop("options", {}), "[options]", optional=[o.name for o in allowed])
     try:

@@ -4,7 +4,9 @@ import codecs
 import contextlib
 import hashlib
 import os
+import re
 import tomllib
+import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -43,7 +45,9 @@ class DataFile:
         try:
             tables = tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
-            raise self.error(f"not valid TOML: {error}.") from None
+            raise self.error(
+                f"not valid TOML: {error}.{_odd_character(self.text, error)}"
+            ) from None
         version = tables.pop(next((key for key in tables if _plain(key) == "format"), "format"), 1)
         if type(version) is not int or version < 1:
             raise self.error(f"format must be a whole number from 1, not {version!r}.")
@@ -70,6 +74,15 @@ class DataFile:
             if key not in found:
                 raise self.error(f"{where} lacks the key {key!r}.")
         return found
+
+
+def _odd_character(text: str, error: Exception) -> str:
+    """Name a curly quote or a no-break space where an error points, since it looks right."""
+    if place := re.search(r"at line (\d+), column (\d+)\)$", str(error)):
+        found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not found.isascii():
+            return f" The character there is U+{ord(found):04X} {unicodedata.name(found, '')}."
+    return ""
 
 
 def _plain(key: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from intrigue.games.illuminati import strength
 from intrigue.games.illuminati.cards import Aim, Trait
 from intrigue.games.illuminati.choices import action_for
-from intrigue.games.illuminati.names import Verb
+from intrigue.games.illuminati.names import Verb, verb_numbered
 from intrigue.games.illuminati.piles import listed
 from intrigue.games.illuminati.table import (
     Phase,
@@ -299,7 +299,7 @@ def prompt(scene: Scene) -> str:
     public, seat = scene.public, scene.own
     if seat.verb != Verb.PASS:
         first = f", with {_name(scene, seat.first - 1)}" if seat.first else ""
-        return f"You chose to {list(Verb)[seat.verb].words}{first}. Pick a card."
+        return f"You chose to {verb_numbered(seat.verb).words}{first}. Pick a card."
     if public.pending.card:
         return f"Player {public.pending.seat} plays {_name(scene, public.pending.card)}. Cancel it?"
     if is_attacking(public) and public.attack.defender == scene.me and not public.attack.roll:

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -143,3 +145,24 @@ def test_a_learned_response_finds_nine_tenths_of_the_exact_figure():
     found = intrigue_agents.exploit(game, "random", decisions=30_000, games=8000, settings=QUICK)
     assert found.lower_bound > 0.9 * exact > 0 and found.interval[0] < exact
     assert found.to_dict()["decisions"] >= 30_000 and "at least" in str(found)
+
+
+def test_overlap_learns_from_moves_that_are_one_update_old():
+    ppo = learner(overlap=True, learning_rate=0.05, steps=40)
+    ppo.step(0, 1)
+    earlier = copy.deepcopy(ppo.parts.network)
+    ppo.step(0, 1)
+    with ppo.parts.playing() as rollout, torch.no_grad():
+        fresh = rollout.decisions[np.arange(rollout.carried, len(rollout.decisions))]
+        then, now = (each(fresh).of(fresh, "choice") for each in (earlier, ppo.parts.network))
+    np.testing.assert_allclose(then, fresh.notes["log_probability"], atol=1e-4)
+    assert (now - then).abs().max() > 0.01
+
+
+def test_temperature_raises_the_saved_agents_probabilities_to_a_power():
+    plain, cool = (trained("spion_v0", 2, temperature=each) for each in (1, 0.5))
+    tables = plain.parts.tables.parts[0]
+    batch = Batch.of_views([tables.state(k).view(tables.state(k).player) for k in range(16)])
+    squares = player(plain).probabilities(batch) ** 2
+    expected = squares / squares.sum(axis=1, keepdims=True)
+    np.testing.assert_allclose(player(cool).probabilities(batch), expected, atol=1e-5)

@@ -48,7 +48,11 @@ def same_weights(*folders):
 
 @pytest.mark.parametrize(
     ("game", "settings", "stop"),
-    [("kuhn_v0", {}, signal.SIGINT), ("leduc_v0", EVERYTHING, signal.SIGTERM)],
+    [
+        ("kuhn_v0", {}, signal.SIGINT),
+        ("leduc_v0", EVERYTHING, signal.SIGTERM),
+        ("leduc_v0", EVERYTHING | {"overlap": True}, signal.SIGINT),
+    ],
 )
 def test_an_interrupted_run_resumes_bit_for_bit(
     tmp_path, monkeypatch, capsys, game, settings, stop

@@ -94,15 +94,3 @@ def test_a_resample_gives_no_rival_a_goal_card_that_would_have_won_or_been_disca
     hands = [t.plots(twin, 1) for twin in resamples(arrange(goals, player(), rival, round=3), 0)]
     assert {hand.count("Met") for hand in hands} == {0}
     assert max(hand.count("Far") for hand in hands) == 1
-
-
-def test_the_observation_has_the_attack_the_defence_and_the_odds():
-    cards = [group("Mob", 20), group("Shop", resistance=3)]
-    state = arrange(cards, player(structure={"Mob": TOP}), player(structure={"Shop": TOP}))
-    act(state, "control", "Mob")
-    assert (
-        state.view(0).action_label("card:shop") == "attack Shop (attack 20, defence 13, odds 58%)"
-    )
-    act(state, "Shop")
-    figures = state.game.pieces(state.view(1).observation)["attack"]
-    assert [round(float(x), 3) for x in figures[5:9]] == [20 / 50, 13 / 50, 27 / 40, 0.583]

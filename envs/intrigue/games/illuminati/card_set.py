@@ -185,7 +185,11 @@ def _read_entry(row: Row, traits: Sequence[str]) -> Entry:
     sort = GROUP if kind in _GROUP_TYPES else kind
     for column, cell in row.cells.items():
         is_unused = column not in ("name", "type", "copies", *_COLUMNS_BY_SORT[sort])
-        if is_unused and not _is_blank(cell) and not re.fullmatch(r"0([.,]0*)?", cell):
+        if (
+            is_unused
+            and not _is_blank(cell)
+            and not re.fullmatch(r"0([.,]0*)?([eE][+-]?0+)?", cell)
+        ):
             raise row.error(column, f"Leave it empty for a card of the type {kind}.")
     card = Card(copies=_number(row, "copies", 0, _MOST_COPIES, default=1))
     card.traits = trait_bits([kind] if sort == GROUP else [], traits, "type")

@@ -3,7 +3,7 @@
 from intrigue import authoring as a
 from intrigue.authoring import rule
 from intrigue.games.illuminati.cards import Does, Effect, matches
-from intrigue.games.illuminati.table import Player, Public, Setup, traits_of
+from intrigue.games.illuminati.table import Player, Public, Seat, Setup, traits_of
 
 FULL_TABLE = 12
 
@@ -93,3 +93,17 @@ def open_nearness(public: Public, setup: Setup, seat: int) -> float:
     """How near a win a player is for all to see: by groups or by the special goal."""
     player = public.camps[seat]
     return max(a.share(player.groups, setup.groups_to_win), player.special)
+
+
+@rule
+def _serves(goal: Effect, traits: int, power: int) -> bool:
+    return goal.who & traits != 0 and power >= goal.least and goal.kind != Does.COUNT_RESOURCES
+
+
+@rule
+def goals_served(public: Public, seat: Seat, setup: Setup, traits: int, power: int) -> int:
+    """How many of a seat's special goal and goal cards such a group would count for."""
+    served = int(_serves(setup.cards[public.camps[seat.number].illuminati].goal, traits, power))
+    for index in range(seat.plots.count):
+        served += _serves(setup.cards[seat.plots.cards[index]].goal, traits, power)
+    return served

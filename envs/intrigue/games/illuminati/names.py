@@ -60,3 +60,7 @@ class Event(a.Events):
     ELIMINATED = "{actor} is out"
     SHOWED = "{actor} shows {card}", _CARD
     WON = "{actor} wins: {way}", {"way": "ways"}
+
+
+def verb_numbered(number: int) -> Verb:
+    return list(Verb)[number]

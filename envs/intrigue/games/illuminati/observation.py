@@ -73,8 +73,8 @@ def _observe_player(
     row[8], row[9] = _of(player.free_arrows, 10), _of(player.kills, 6)
     row[10], row[11] = _of(player.group_cards, 20), _of(player.plots, 10)
     row[12], row[13] = _of(player.group_deck, 20), _of(player.plot_deck, 50)
-    a.put_row(observation, Piece.SEATS, row, offset)
     whose = offset * 0.1 if offset else 1.0
+    ready = ready_power = 0
     for index in range(1, player.roster.count):
         card = player.roster.cards[index]
         placed, column = public.placed[card], card - FIRST_GROUP
@@ -85,6 +85,9 @@ def _observe_player(
             put(observation, Piece.POWER, _of(placed.power, 10), column)
             put(observation, Piece.GUARD, _of(guard, 25), column)
             put(observation, Piece.BRANCH, _of(placed.branch, 6), column)
+            ready, ready_power = ready + placed.tokens, ready_power + placed.tokens * placed.power
+    row[14], row[15] = _of(ready, 8), _of(ready_power, 30)
+    a.put_row(observation, Piece.SEATS, row, offset)
 
 
 @rule
@@ -113,7 +116,11 @@ def _observe_attack(public: Public, setup: Setup, observation: Observation) -> N
     )
     row[10] = _flag(a.hears(attack.agents, public.active))
     row[11] = _flag(a.hears(attack.agents, attack.defender))
-    row[12], row[13] = _of(attack.passes, MAX_SEATS), _of(public.placed[attack.target].branch, 6)
+    branch = public.placed[attack.target].branch
+    row[12], row[13] = _of(attack.passes, MAX_SEATS), _of(branch, 6)
+    groups = public.camps[public.active].groups + branch * (attack.aim == Aim.CONTROL)
+    row[14] = share(groups, setup.groups_to_win)
+    row[15] = open_nearness(public, setup, attack.defender)
     a.put_row(observation, Piece.ATTACK, row)
     for role in range(2):
         card = attack.target if role else attack.attacker

@@ -3,10 +3,21 @@
 from intrigue import authoring as a
 from intrigue.authoring import Array, hears, record, rule
 from intrigue.games.illuminati import piles, plots, strength
-from intrigue.games.illuminati.cards import MAX_SEATS, Aim, Side, shared
-from intrigue.games.illuminati.table import Attack, Public, Seat, Setup, is_plot
+from intrigue.games.illuminati.cards import MAX_SEATS, Aim, Does, Side, opposed, shared
+from intrigue.games.illuminati.goals import open_nearness
+from intrigue.games.illuminati.structure import lasting_bonus
+from intrigue.games.illuminati.table import (
+    Attack,
+    Public,
+    Seat,
+    Setup,
+    action_on,
+    is_plot,
+    traits_of,
+)
 
 _MOST_TARGETS = 16 * (MAX_SEATS - 1)
+NO_LEAD = -strength.HIGHEST_ROLL
 
 
 @rule
@@ -18,18 +29,29 @@ def in_tokens(public: Public, setup: Setup, attack: Attack, seat: int, side: int
 
 
 @rule
-def in_surprises(public: Public, seat: Seat, setup: Setup, attack: Attack, side: int) -> int:
+def _in_plots(public: Public, seat: Seat, setup: Setup, attack: Attack, side: int) -> int:
     amount = 0
     for index in range(seat.plots.count):
         plot = seat.plots.cards[index]
         is_copy = index > 0 and seat.plots.cards[index - 1] == plot
         if not is_copy and plots.is_ready(public, setup, seat.number, plot):
             amount += strength.contribution(public, setup, attack, plot, side)
+    return amount
+
+
+@rule
+def _in_an_agent(seat: Seat, target: int, side: int) -> int:
+    amount = strength.AGENT_IN_ATTACK if side == Side.ATTACK else strength.AGENT_IN_DEFENCE
+    return amount * min(piles.copies_in(seat.groups, target), 1)
+
+
+@rule
+def in_surprises(public: Public, seat: Seat, setup: Setup, attack: Attack, side: int) -> int:
+    amount = _in_plots(public, seat, setup, attack, side)
     is_party = seat.number == public.active or seat.number == attack.defender
     may_use = is_party and not hears(attack.agents, seat.number)
     if may_use and not is_plot(setup, attack.attacker):
-        agent = strength.AGENT_IN_ATTACK if side == Side.ATTACK else strength.AGENT_IN_DEFENCE
-        amount += agent * min(piles.copies_in(seat.groups, attack.target), 1)
+        amount += _in_an_agent(seat, attack.target, side)
     return amount
 
 
@@ -37,53 +59,94 @@ def in_surprises(public: Public, seat: Seat, setup: Setup, attack: Attack, side:
 class Targets(a.Record):
     """The rivals' groups that are open to attack, as many as fit."""
 
+    aim: int = a.int8()
     count: int = a.int16()
     cards: Array = a.int16(_MOST_TARGETS)
     walls: Array = a.int16(_MOST_TARGETS)  # the defence without tokens, less one's secret agent
+    prizes: Array = a.float32(_MOST_TARGETS)
 
 
 @rule
-def agent_against(seat: Seat, target: int) -> int:
-    return strength.AGENT_IN_ATTACK * min(piles.copies_in(seat.groups, target), 1)
+def prize_of(public: Public, setup: Setup, aim: int, target: int) -> float:
+    """The groups at stake. Destroying them is worth more, the nearer their owner is to a win."""
+    victim = public.placed[target]
+    weight = 1.0 if aim == Aim.CONTROL else open_nearness(public, setup, victim.owner)
+    return victim.branch * weight
 
 
 @rule
-def find_targets(public: Public, seat: Seat, targets: Targets) -> None:
+def find_targets(public: Public, seat: Seat, setup: Setup, aim: int, targets: Targets) -> None:
+    targets.aim = aim
     for rival in range(public.players):
         if strength.is_open_to_attack(public, seat.number, rival):
             camp = public.camps[rival]
             for index in range(1, min(camp.groups, 1 + _MOST_TARGETS - targets.count)):
                 card = camp.roster.cards[index]
-                wall = public.placed[card].resistance + strength.closeness(public, card)
-                targets.cards[targets.count] = card
-                targets.walls[targets.count] = wall - agent_against(seat, card)
+                placed, traits = public.placed[card], traits_of(public, setup, card)
+                wall = placed.resistance if aim == Aim.CONTROL else placed.power
+                wall += strength.closeness(public, card) - _in_an_agent(seat, card, Side.ATTACK)
+                wall += lasting_bonus(public, setup, rival, Does.DEFENCE_BONUS, traits, 0, aim)
+                targets.cards[targets.count], targets.walls[targets.count] = card, wall
+                targets.prizes[targets.count] = prize_of(public, setup, aim, card)
                 targets.count += 1
 
 
 @rule
-def best_capture(
-    public: Public, setup: Setup, targets: Targets, attacker: int
-) -> tuple[int, float]:
-    """For a card with a token and a free arrow, helped by its fellows' tokens: its greatest lead,
-    and the most groups that it can expect if the defender commits half. Bonuses are left out."""
-    attack, placed = a.local(Attack), public.placed[attacker]
-    attack.aim, attack.attacker = Aim.CONTROL, attacker
-    camp, power = public.camps[placed.owner], placed.power
-    for index in range(camp.groups):
+def _might(public: Public, seat: Seat, setup: Setup, attack: Attack) -> int:
+    """The attacker's power with all the help that it has against any target."""
+    me, attacker = seat.number, attack.attacker
+    camp, traits = public.camps[me], traits_of(public, setup, attacker)
+    attack.target = me  # an Illuminati has no traits, so no help that wants one counts
+    might = public.placed[attacker].power + _in_plots(public, seat, setup, attack, Side.ATTACK)
+    for index in range(camp.roster.count):
         card = camp.roster.cards[index]
-        if card != attacker and public.placed[card].tokens > 0:
-            power += strength.own_aid(public, attack, card)
-    best_lead, best_gain = -strength.HIGHEST_ROLL, 0.0
+        if index >= camp.groups:
+            might += strength.contribution(public, setup, attack, card, Side.ATTACK)
+        elif card != attacker and public.placed[card].tokens > 0:
+            might += strength.own_aid(public, attack, card)
+    return might + lasting_bonus(public, setup, me, Does.ATTACK_BONUS, traits, 0, attack.aim)
+
+
+@rule
+def best_attack(
+    public: Public, seat: Seat, setup: Setup, targets: Targets, attacker: int
+) -> tuple[int, float]:
+    """A card's greatest lead, and the greatest prize that it can expect if the defender commits
+    half. Bonuses that depend on both cards are left out, but for their alignments."""
+    attack, ours = a.local(Attack), public.placed[attacker].alignments
+    attack.aim, attack.attacker = targets.aim, attacker
+    might, best_lead, best_gain = _might(public, seat, setup, attack), NO_LEAD, 0.0
     for index in range(targets.count):
-        target = targets.cards[index]
+        target, prize = targets.cards[index], targets.prizes[index]
         victim = public.placed[target]
-        alike = shared(placed.alignments, victim.alignments)
-        lead = power + strength.PER_ALIGNMENT * alike - targets.walls[index]
-        may_gain = strength.odds(setup, lead) * victim.branch > best_gain
+        theirs = victim.alignments
+        helping = shared(ours, theirs) if targets.aim == Aim.CONTROL else opposed(ours, theirs)
+        lead = might + strength.PER_ALIGNMENT * helping - targets.walls[index]
+        may_gain = strength.odds(setup, lead) * prize > best_gain
         if (may_gain or lead > best_lead) and strength.can_attack(public, setup, attacker, target):
             best_lead = max(best_lead, lead)
             if may_gain:
                 attack.target, attack.defender = target, victim.owner
                 lead -= in_tokens(public, setup, attack, victim.owner, Side.DEFENCE) // 2
-                best_gain = max(best_gain, strength.odds(setup, lead) * victim.branch)
+                best_gain = max(best_gain, strength.odds(setup, lead) * prize)
+    return best_lead, best_gain
+
+
+@rule
+def best_strike(public: Public, seat: Seat, setup: Setup) -> tuple[int, float]:
+    """The same for the disasters and assassinations in a hand."""
+    attack, best_lead, best_gain = a.local(Attack), NO_LEAD, 0.0
+    for held in range(seat.plots.count):
+        plot = seat.plots.cards[held]
+        effect = action_on(setup, plot)
+        if not plots.is_strike(effect.kind) or not plots.is_ready(public, setup, seat.number, plot):
+            continue
+        for rival in range(public.players):
+            for index in range(1, public.camps[rival].groups):
+                target = public.camps[rival].roster.cards[index]
+                if plots.can_aim(public, setup, seat.number, effect, target):
+                    strength.declare(public, setup, attack, Aim.DESTROY, plot, target)
+                    prize = prize_of(public, setup, Aim.DESTROY, target)
+                    best_lead = max(best_lead, attack.strength - attack.defence)
+                    best_gain = max(best_gain, strength.chance(setup, attack) * prize)
     return best_lead, best_gain

@@ -1,12 +1,22 @@
 """The pieces of an observation."""
 
+from enum import auto
+
 from intrigue import authoring as a
 from intrigue.games.illuminati.cards import ALIGNMENT_COUNT, MAX_SEATS
 from intrigue.games.illuminati.names import Event, Verb
 from intrigue.games.illuminati.table import Phase
 
 CARD_BITS = 8
-FIGURES = 14
+FIGURES = 16
+
+
+class Prospect(a.Names):
+    CONTROL = auto()
+    ILLUMINATI_CONTROLS = auto()
+    DESTROY = auto()
+    ILLUMINATI_DESTROYS = auto()
+    STRIKE = auto()
 
 
 class Piece(a.Pieces):
@@ -22,7 +32,8 @@ class Piece(a.Pieces):
         (MAX_SEATS, FIGURES),
         "in the game; active; asked; defending; groups, of those to win; nearness to the special "
         "goal; power, of 60; Illuminati tokens, of 2; free arrows, of 10; kills, of 6; group "
-        "cards, of 20; plots, of 10; group deck, of 20; plot deck, of 50",
+        "cards, of 20; plots, of 10; group deck, of 20; plot deck, of 50; groups with a token, "
+        "of 8; their power, of 30",
     )
     HAND = ("cards",), "copies in your hand, of 2"
     GOAL = (1,), "nearness to the best goal card in your hand"
@@ -39,17 +50,25 @@ class Piece(a.Pieces):
     WORTH = (
         ("group cards",),
         "for each card that you may pick. As a target: attack less defence, from -6 to 18, with "
-        "your tokens and secret agent. As an attacker to control: the best such lead. As help: "
-        "what it adds, of 10. Else its power plus its arrows, of 10",
+        "your tokens, plots and secret agent. As an attacker: the best such lead. As help: what "
+        "it adds, of 10. Else its power plus its arrows, of 10",
     )
-    OUTLOOK = (
+    OUTLOOK = ("groups",), "as a target: that lead less the defender's tokens"
+    GAIN = (
         ("groups",),
-        "as a target: that lead less the defender's tokens. As an attacker to control: the most "
-        "groups that it can expect to gain, of 2",
+        "as a target: the groups that you can expect to take if the defender commits half; to "
+        "destroy, times their owner's nearness to a win. As an attacker: the most such groups. The "
+        "square root of the share of 6",
+    )
+    STAKE = (
+        ("group cards",),
+        "as a target within reach: its owner's nearness to a win. Else, unless it is help: your "
+        "goals that it counts for, of 2",
     )
     PROSPECTS = (
-        (2, 2),
-        "that lead and those groups for your best attacker, and for your Illuminati",
+        (len(Prospect), 2),
+        "that lead and that gain for your best attacker to control, and for your Illuminati; "
+        "the same to destroy; your best disaster or assassination",
     )
     RESERVES = (
         (2, 2),
@@ -60,8 +79,10 @@ class Piece(a.Pieces):
         (FIGURES,),
         "to control; to destroy; a disaster or assassination; by an Illuminati; privileged; "
         "attack and defence, of 50; their difference, from -20 to 20; the odds; the roll, of 12; "
-        "the agent used by each side; passes, of 6; the target's branch, of 6",
+        "the agent used by each side; passes, of 6; the target's branch, of 6; the attacker's "
+        "groups if it succeeds, of those to win; the defender's nearness to a win",
     )
+    ROLL = (2,), "by how much the roll succeeds, from -4 to 4; the odds of a new one"
     ALIGNMENTS = (2, ALIGNMENT_COUNT), "of the attacker and of the target, as they stand"
     PENDING = (4,), "of that plot: its player's place after you, of 5; aimed at you; its two sides"
     GONE = ("cards",), "with recall: the share of its copies played, discarded or destroyed"

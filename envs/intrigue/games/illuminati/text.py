@@ -6,7 +6,7 @@ from intrigue.authoring import Edition, is_over
 from intrigue.games.illuminati import choices, goals, strength
 from intrigue.games.illuminati.card_set import GROUP, CardSet
 from intrigue.games.illuminati.cards import Aim, Does, Effect, Side, Trait
-from intrigue.games.illuminati.names import Verb
+from intrigue.games.illuminati.names import Verb, verb_numbered
 from intrigue.games.illuminati.piles import listed
 from intrigue.games.illuminati.table import (
     Attack,
@@ -165,7 +165,7 @@ def _under_way(public: Public, seat: Seat, edition: Edition) -> Iterator[str]:
         )
     if seat.verb != Verb.PASS:
         first = f": {title(edition, seat.first - 1)}" if seat.first else ""
-        yield f"You have chosen to {list(Verb)[seat.verb].words}{first}."
+        yield f"You have chosen to {verb_numbered(seat.verb).words}{first}."
 
 
 def describe(public: Public, seat: Seat, edition: Edition) -> str:
@@ -214,7 +214,7 @@ def label(public: Public, seat: Seat, edition: Edition, verb: int, which: int) -
     choices.find_picks(public, seat, edition.setup, picks)
     if public.player != seat.number or card not in picks.cards[: picks.count]:
         return f"pick {name}"
-    words = (_SECOND_PICKS if seat.first else _FIRST_PICKS)[list(Verb)[seat.verb]]
+    words = (_SECOND_PICKS if seat.first else _FIRST_PICKS)[verb_numbered(seat.verb)]
     return words.format(name) + _remark(public, seat, edition, card)
 
 

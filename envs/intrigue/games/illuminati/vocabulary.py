@@ -1,5 +1,6 @@
 """The effects that a card file may name: their parameters, where they may stand, their words."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -125,12 +126,19 @@ def plain(text: str) -> str:
     return "-".join(_SPELLINGS.get(word, word) for word in words)
 
 
+# Three zeros after the mark are left out: they may be thousands.
+_NUMBER = re.compile(
+    r"'?([+-]?(?:\d{1,6}(?:[.,]0{0,2}|[.,]0{4,})?|\d(?:[.,]\d{1,15})?[eE][+-]?\d\d?))"
+)
+
+
 def whole_number(text: str, least: int, most: int) -> int:
-    """A number as a spreadsheet may write it: `3`, `+3`, `3.0` or `3,0`."""
-    found = re.fullmatch(r"'?([+-]?\d{1,6})(?:[.,]0{0,2}|[.,]0{4,})?", text.replace("\u2212", "-"))
-    if not found or not least <= int(found[1]) <= most:
+    """A number as a spreadsheet may write it: `3`, `+3`, `3.0`, `3,0` or `3.00E+00`."""
+    found = _NUMBER.fullmatch(text.replace("\u2212", "-"))
+    number = float(found[1].replace(",", ".")) if found else math.nan
+    if not (least <= number <= most and number.is_integer()):
         raise IntrigueError(f"Write a whole number from {least} to {most}, not {text[:40]!r}.")
-    return int(found[1])
+    return int(number)
 
 
 def trait_bits(words: Sequence[str], traits: Sequence[str], what: str) -> int:
