@@ -13,7 +13,7 @@ BOARD_GAMES = ("redacted", "spion", "illuminati")
 _POKER = ("kuhn_v0", "leduc_v0")
 _SEARCHED = {  # the game, the smaller budget, and the games between the two budgets
     "redacted_v0": (5, 100),
-    "spion_v0:players=2": (5, 100),
+    "spion_v0:players=2": (5, 1500),
     "illuminati_v0:players=2": (5, 100),
     "leduc_v0": (10, 4000),
     "kuhn_v0": (10, 4000),

@@ -102,3 +102,21 @@ def test_a_full_tree_stops_growing_and_the_search_goes_on():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(intrigue.IntrigueError, match=message):
         intrigue_agents.load(f"ismcts:{options}", "kuhn_v0")
+
+
+def test_many_candidates_do_not_make_luck_look_like_a_lead(monkeypatch):
+    rng = np.random.default_rng(0)
+
+    def only_luck(rules, tree, view, actions, seed, worlds):
+        values = rng.normal(size=(worlds, len(actions)))
+        leads = values - values[:, :1]
+        return np.array([leads.sum(axis=0), (leads * leads).sum(axis=0)])
+
+    monkeypatch.setattr(simulation, "compare", only_luck)
+    monkeypatch.setattr(simulation, "first_choice", lambda *_: 0)
+    agent = intrigue_agents.load("ismcts:simulations=200", "kuhn_v0", 0)
+    two, many = (
+        np.mean([agent._search(None, np.arange(n)) > 0 for _ in range(500)]) for n in (2, 20)
+    )
+    assert two == pytest.approx(0.16, abs=0.05)
+    assert many < two

@@ -2,6 +2,7 @@
 
 import math
 import time
+from statistics import NormalDist
 
 import numpy as np
 
@@ -23,11 +24,17 @@ _PER_CANDIDATE = 4
 _PER_CALL = 4096  # so that Ctrl-C is heard
 
 
+def _luck_of_the_best(count: int) -> float:
+    """How many standard errors the best of so many equal actions gains by chance (Blom, 1958)."""
+    return NormalDist().inv_cdf((count - 0.375) / (count + 0.25))
+
+
 class ISMCTSAgent(Agent):
     """Searches from its view at each decision, for `simulations` or for `milliseconds`.
 
     A simulation ends with the game or after `depth` decisions. `rollout` plays beyond the tree.
-    The scripted player's own choice stands unless another leads it by `margin` standard errors.
+    The scripted player's own choice stands unless another leads it by `margin` standard errors,
+    or by more if that one is the best of several.
     """
 
     needs_history = False
@@ -88,6 +95,7 @@ class ISMCTSAgent(Agent):
         others = self.rng.permutation(legal[legal != usual])
         actions = np.concatenate([[usual], others])[: max(self._simulations // _PER_CANDIDATE, 2)]
         sums, worlds, left = np.zeros((2, len(actions))), 0, self._simulations
+        margin = self._margin * (1 + _luck_of_the_best(len(actions) - 1))
         self._tree.clear()
         self._searches += 1
         for stages in range((len(actions) - 1).bit_length(), 0, -1):
@@ -103,7 +111,7 @@ class ISMCTSAgent(Agent):
             actions, sums = actions[kept], sums[:, kept]
         lead, squares = sums[:, 1] / max(worlds, 1)
         error = math.sqrt(max(squares - lead * lead, 0.0) / max(worlds - 1, 1))
-        return int(actions[1] if lead > self._margin * error + 1e-9 else usual)
+        return int(actions[1] if lead > margin * error + 1e-9 else usual)
 
     def _compare(self, view: np.ndarray, actions: np.ndarray, sums: np.ndarray, worlds: int) -> int:
         most = max(_PER_CALL // len(actions), 1)

@@ -66,6 +66,7 @@ def must_make_room(table: Table, seat: int, need: int) -> bool:
     """If the seat's hand is full, ask it what to discard first."""
     if table.public.count[seat] < HAND_LIMIT:
         return False
+    emit(table, Event.MAKING_ROOM, seat)
     table.public.turn.need = need
     goto(table, Phase.MAKE_ROOM, seat)
     return True

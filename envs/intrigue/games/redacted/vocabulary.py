@@ -158,4 +158,5 @@ class Event(Events):
         "the game ends: {ending}. Winners: {winners}",
         {"ending": "endings", "winners": "winners"},
     )
+    MAKING_ROOM = ("{actor} has to make room for an item",)
     OUT_OF_TIME = ("the last round ends",)

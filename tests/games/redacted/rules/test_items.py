@@ -54,6 +54,13 @@ def test_a_full_hand_discards_before_it_draws():
     assert hand(play(state, "discard:vest"), 0) == ["bomb", "goggles", "key"]
 
 
+def test_the_others_can_tell_a_search_with_a_full_hand_from_a_pass():
+    state = searching(items={0: ["key", "vest", "bomb"]}, deck=["goggles"])
+    before = state.view(1).information_key
+    assert play(state, "search").view(1).information_key != before
+    assert events(state, "making-room", 1)
+
+
 def test_an_empty_deck_is_refilled_from_the_discards():
     state = searching(deck=[], discards=["vest", "key"])
     assert odds(state, "search", "drew", "item") == pytest.approx({"vest": 0.5, "key": 0.5})
