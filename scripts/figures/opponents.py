@@ -12,7 +12,7 @@ from scripts.figures.shared import HELD_OUT, edge, match
 BOARD_GAMES = ("redacted", "spion", "illuminati")
 _POKER = ("kuhn_v0", "leduc_v0")
 _SEARCHED = {  # the game, the smaller budget, and the games between the two budgets
-    "redacted_v0": (5, 100),
+    "redacted_v0": (5, 500),
     "spion_v0:players=2": (5, 1500),
     "illuminati_v0:players=2": (5, 100),
     "leduc_v0": (10, 4000),

@@ -183,6 +183,15 @@ def test_draws_go_on_from_the_closed_deck():
     assert (t.camp(state, 0).plots, t.camp(state, 0).plot_deck) == (2, 8)
 
 
+@pytest.mark.parametrize("sort", ["plot", "group"])
+@pytest.mark.parametrize(("own", "closed"), [(0, 0), (1, 0), (0, 1)])
+def test_a_draw_can_be_played_while_one_card_is_left(sort, own, closed):
+    ours = player(structure={"Mob": TOP}, hand=["X"], **{f"{sort}_deck": own})
+    cards = [*GROUPS, plot("X", f"draw-{sort}s amount=2")]
+    state = t.arrange(cards, ours, player(structure={"Town": TOP}), **{f"closed_{sort}s": closed})
+    assert ("play" in legal(state)) == bool(own + closed)
+
+
 def test_a_resource_buys_a_plot_in_step_one():
     assert legal(table("buy-plot", as_a="resource"), "buy") == {TOP}
     state = table("buy-plot", as_a="resource", step="buy")
