@@ -213,6 +213,13 @@ def test_a_disaster_devastates_or_destroys_by_its_margin(roll, left):
     assert t.destroyed(state, 0) == ["Town"] * (not left)
 
 
+def test_a_disaster_with_a_margin_of_0_destroys_whenever_it_succeeds():
+    state = table("disaster power=20 margin=0")
+    play(state, "X", "Town")
+    t.finish_attack(state, 7)
+    assert t.destroyed(state, 0) == ["Town"]
+
+
 def test_an_assassination_reaches_a_secret_personality_and_plots_defend():
     guard = plot("Guard", "boost amount=1")
     state = table("assassination power=10", more=[guard], their_hand=["Guard"])
