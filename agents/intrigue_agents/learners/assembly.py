@@ -27,7 +27,8 @@ from intrigue_agents.learners.plugins.sides import SideShaping
 from intrigue_agents.learners.plugins.steadying import Average, Barrier, Magnet
 from intrigue_agents.nn import trust
 from intrigue_agents.nn.fitting import fitted, tempered
-from intrigue_agents.nn.network import Network
+from intrigue_agents.nn.growing import grown
+from intrigue_agents.nn.network import Network, weights_of
 from intrigue_agents.training.extensions import class_named, users_code
 
 _COPIES = 9
@@ -45,6 +46,8 @@ def build(learner: Any, hardware: Hardware, seed: int) -> None:
     table = weights.get("pointer.table")
     network = Network(learner.game, *shape, hardware.bfloat16, table, settings.readout)
     learner.network = network
+    if start and not settings.network and not settings.memory:
+        weights = grown(weights, weights_of(network))
     if settings.belief or settings.secret_critic:
         plugins["secrets"] = secrets = Secrets(learner)
         if settings.secret_critic:
@@ -107,8 +110,8 @@ def _take_over(network: Network, weights: Mapping[str, np.ndarray]) -> None:
             own[name].copy_(torch.tensor(weights[name]))
         elif not name.startswith(("belief.", "critic.")):
             raise IntrigueError(
-                f"The network of init doesn't fit these settings, at {name}. Leave hidden, memory, "
-                "pointer and network to it."
+                f"The network of init doesn't fit these settings, at {name}. Leave memory, pointer "
+                "and network to it. Its hidden layers can only grow, and only without a memory."
             )
 
 

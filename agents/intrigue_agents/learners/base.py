@@ -25,6 +25,7 @@ from intrigue_agents.core.sitting import Moment
 from intrigue_agents.learners import assembly
 from intrigue_agents.learners.hardware import Hardware
 from intrigue_agents.learners.keeping import from_format_1, kept, restored
+from intrigue_agents.learners.muon import Muon
 from intrigue_agents.learners.plugins import Losses, Plugin
 from intrigue_agents.learners.settings import NetworkSettings, fade
 from intrigue_agents.learners.variants import variants_of
@@ -211,15 +212,16 @@ class NetworkLearner(Learner):
 
     @functools.cached_property
     def optimizer(self) -> torch.optim.Optimizer:
-        """Adam, for the network and any other modules. Its rate falls over the run."""
+        """Adam or Muon, for the network and any other modules. Its rate falls over the run."""
         owners = [self, *self.plugins.values()]
         modules = [
             each for owner in owners for each in vars(owner).values() if isinstance(each, nn.Module)
         ]
         whole = nn.ModuleList([self.network, *modules]).to(self._hardware.device)
-        return torch.optim.Adam(
-            [p for p in whole.parameters() if p.requires_grad], eps=1e-6, fused=True
-        )
+        parameters = [p for p in whole.parameters() if p.requires_grad]
+        if self.settings.optimizer == "muon":
+            return Muon(parameters, self._hardware.bfloat16, eps=1e-6, fused=True)
+        return torch.optim.Adam(parameters, eps=1e-6, fused=True)
 
     def tensor(self, array: np.ndarray) -> Tensor:
         """An array on the network's device."""

@@ -47,7 +47,7 @@ FOR_SMALL_GAMES = {
 
 class RNaDSettings(NetworkSettings):
     learning_rate: float = Field(default=2e-3, gt=0)
-    """Adam's rate at the start. It falls to a twentieth."""
+    """The rate at the start. It falls to a twentieth."""
     eta: Weight = 0.01
     """What a seat pays for the log of its policy over the anchor."""
     anchor_every: int = Field(default=50, ge=1)

@@ -23,7 +23,7 @@ class NetworkSettings(Settings):
     names_agents = ("teacher", "pool", "init")
 
     hidden: tuple[Width, ...] = Field(default=(128, 128), min_length=1, max_length=16)
-    """The widths of the hidden layers."""
+    """The widths of the hidden layers. The network of init grows to more or wider ones."""
     num_envs: int = Field(default=256, ge=1, le=65_536)
     """Tables played at once."""
     steps: int = Field(default=64, ge=1, le=4096)
@@ -31,7 +31,9 @@ class NetworkSettings(Settings):
     minibatch: int = Field(default=1024, ge=1)
     """Decisions in one gradient step."""
     learning_rate: float = Field(default=3e-3, gt=0)
-    """Adam's rate at the start. It falls to a twentieth."""
+    """The rate at the start. It falls to a twentieth."""
+    optimizer: Literal["adam", "muon"] = "adam"
+    """Muon takes longer over a step, and so suits large minibatches."""
     max_grad_norm: float = Field(default=1.0, gt=0)
     """Longer gradients are shortened to this."""
     anneal_decisions: int = Field(default=0, ge=0)

@@ -187,7 +187,7 @@ def test_init_starts_from_a_network_with_its_critic_and_beliefs():
     assert train(out="second", resume=True, iterations=2, quiet=True).iterations == 2
     with pytest.raises(IntrigueError, match="trained on leduc_v0"):
         train("kuhn_v0", settings={"init": "second"})
-    with pytest.raises(IntrigueError, match="Leave hidden"):
+    with pytest.raises(IntrigueError, match="can only grow"):
         train("leduc_v0", settings={"init": "second", "hidden": "7"})
 
 
