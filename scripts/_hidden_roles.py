@@ -1,8 +1,9 @@
 """Measure what knowing the teams, listening and lying are worth in redacted_v1.
 
-`scripted` and `pretrained` play those agents. `self-play` trains a network for each mission, and
-`boards` one on each candidate. Each rewrites its table in docs/hidden-roles.md. Runs that are
-already in --out go on, or are only measured if they have finished.
+`scripted` and `pretrained` play those agents, the second also beside a stranger that it trains.
+`self-play` trains a network for each mission, and `boards` one on each candidate. Each rewrites its
+table in docs/hidden-roles.md. Runs that are already in --out go on, or are only measured if they
+have finished.
 """
 
 import argparse
@@ -37,6 +38,8 @@ BOARDS = {
 }
 SETTINGS = {"overlap": False, "side_shaping": 1.0}
 WITH_TALK = {"discount": 0.93}
+STRANGER = {"variants": ["mission=two-man-rule"], "talk_cost": 0.003, "optimizer": "muon"}
+STRANGER |= {"num_envs": 1024, "steps": 32, "minibatch": 4096, "learning_rate": 0.006}
 TRUSTING, LIAR = "scripted:trust=1,lie=0", "scripted:trust=1,lie=1"
 
 
@@ -54,9 +57,9 @@ def scripted(mission: str, games: int) -> Iterator[tuple[str, str]]:
     yield "decisions in a game, talk aside", length(new, "scripted", games // 16).shown(".0f")
 
 
-def trained(game: Game, folder: Path, decisions: int, **settings: Any) -> Path:
+def trained(game: Game, folder: Path, decisions: int, seed: int = 0, **settings: Any) -> Path:
     intrigue_agents.train(
-        game, decisions=decisions, out=folder, resume=True, settings=SETTINGS | settings
+        game, decisions=decisions, seed=seed, out=folder, resume=True, settings=SETTINGS | settings
     )
     return folder
 
@@ -95,6 +98,12 @@ def learned(given: argparse.Namespace, mission: str) -> Iterator[tuple[str, str]
         yield f"`honest=0.8`: {name}", figure
 
 
+def stranger(given: argparse.Namespace) -> Path:
+    """A network of another seed, which has met no teacher and nobody but its own copies."""
+    game, folder = intrigue.load("redacted_v1", honest=0.8), Path(given.out, "stranger")
+    return trained(game, folder, given.decisions or 16_000_000, seed=1, **STRANGER, **WITH_TALK)
+
+
 def by_mission(columns: list[dict[str, str]]) -> str:
     rows = [[name, *(column.get(name, "never arose") for column in columns)] for name in columns[0]]
     return table(["measure", *(f"`{mission}`" for mission in MISSIONS)], rows)
@@ -104,7 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("scripts/hidden-roles", description=__doc__)
     parser.add_argument("part", choices=("scripted", "self-play", "boards", "pretrained"))
     parser.add_argument("--agent", default="pretrained", help="for the part `pretrained`")
-    parser.add_argument("--stranger", help="a network of another seed, to sit beside it")
+    parser.add_argument("--stranger", help="a network to sit beside it; by default one is trained")
     parser.add_argument("--games", type=int, default=8000, help="for one figure")
     parser.add_argument("--decisions", type=int, help="for one network, if not as in the docs")
     parser.add_argument("--out", default="runs/hidden-roles", help="the networks' folder")
@@ -118,7 +127,7 @@ def main() -> None:
         elif given.part == "self-play":
             text = by_mission([dict(learned(given, mission)) for mission in MISSIONS])
         elif given.part == "pretrained":
-            agents = given.agent, given.stranger
+            agents = given.agent, given.stranger or stranger(given)
             text = by_mission([dict(guile.of(m, *agents, given.games)) for m in MISSIONS])
         else:
             rows = {name: on_board(given, name, **options) for name, options in BOARDS.items()}

@@ -102,8 +102,7 @@ def of(mission: str, agent: Any, stranger: Any, games: int) -> Iterator[tuple[st
     }
     company = {"honest `scripted` players": "scripted:version=2,lie=0", "another seed": stranger}
     for name, other in company.items():
-        if other:
-            returns[f"gain by listening beside {name}"] = gain_beside(honest, agent, other, games)
+        returns[f"gain by listening beside {name}"] = gain_beside(honest, agent, other, games)
     yield from ((name, figure.shown("+.2f")) for name, figure in returns.items())
     shares = {
         "names its partner by round 3": names_partner(honest, agent, agent, games // 4, 3),

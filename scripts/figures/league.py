@@ -1,6 +1,7 @@
 """How strong the second networks are, how they behave, and what an exploiter gains."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,7 @@ VERSIONS = {
 """Each game's, the newest first."""
 _GAMES = {"redacted": (6000, 1200), "spion": (20_000, 6000), "illuminati": (6000, 1000)}
 """Of the default variant, and of any other."""
+_EXPLOITER = {"decisions": 30_000_000, "games": 8000}
 _STUDIED = {
     "spion_v0": {"gives_away": ".3f", "feints_naming": ".0%"},
     "illuminati_v1:honest=0.8": {
@@ -93,10 +95,15 @@ def conduct() -> str:
 
 def exploiters(out: Path) -> str:
     """Version 1 is exploited in the game that it learned, and version 2 in the newest."""
-    rows = []
-    for versions in VERSIONS.values():
-        for spec, agent in ((versions[0], _NETWORK), (versions[-1], FIRST_NETWORK)):
-            folder = out / "exploiters" / f"{spec}-{agent[-1]}"
-            gain = Figure(*exploited(spec, agent, folder, decisions=30_000_000, games=8000))
-            rows.append([f"`{spec}`", f"`{agent}`", gain.shown("+.3f")])
+
+    def row(spec: str, agent: str, folder: str, **more: Any) -> list[str]:
+        found = exploited(spec, agent, out / "exploiters" / folder, **_EXPLOITER, **more)
+        return [f"`{spec}`", f"`{agent}`", Figure(*found).shown("+.3f")]
+
+    rows = [
+        row(spec, agent, f"{spec}-{agent[-1]}")
+        for versions in VERSIONS.values()
+        for spec, agent in ((versions[0], _NETWORK), (versions[-1], FIRST_NETWORK))
+    ]
+    rows.insert(1, row("redacted_v1", f"deaf:{_NETWORK}", "deaf", settings={"init": _NETWORK}))
     return table(["game", "network", "the exploiter's gain"], rows)

@@ -21,9 +21,9 @@ _FEW_SIMULATIONS, _MANY_SIMULATIONS = 30, 400
 _TEMPERATURES = {
     "redacted-2": {"medium": 6.0, "easy": 11.0},
     "redacted_v0-2": {"medium": 6.0, "easy": 11.0},
-    "spion-2": {"medium": 10.0, "easy": 16.0},
-    "illuminati-2": {"medium": 6.0, "easy": 10.0},
-    "illuminati_v0-2": {"medium": 6.0, "easy": 10.0},
+    "spion-2": {"medium": 11.0, "easy": 16.0},
+    "illuminati-2": {"medium": 7.0, "easy": 11.0},
+    "illuminati_v0-2": {"medium": 7.0, "easy": 11.0},
 }
 """For each network, those at which a level has about the same edge over the one below."""
 
