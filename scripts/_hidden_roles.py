@@ -38,8 +38,6 @@ BOARDS = {
 }
 SETTINGS = {"overlap": False, "side_shaping": 1.0}
 WITH_TALK = {"discount": 0.93}
-STRANGER = {"variants": ["mission=two-man-rule"], "talk_cost": 0.003, "optimizer": "muon"}
-STRANGER |= {"num_envs": 1024, "steps": 32, "minibatch": 4096, "learning_rate": 0.006}
 TRUSTING, LIAR = "scripted:trust=1,lie=0", "scripted:trust=1,lie=1"
 
 
@@ -57,9 +55,9 @@ def scripted(mission: str, games: int) -> Iterator[tuple[str, str]]:
     yield "decisions in a game, talk aside", length(new, "scripted", games // 16).shown(".0f")
 
 
-def trained(game: Game, folder: Path, decisions: int, seed: int = 0, **settings: Any) -> Path:
+def trained(game: Game, folder: Path, decisions: int, **settings: Any) -> Path:
     intrigue_agents.train(
-        game, decisions=decisions, seed=seed, out=folder, resume=True, settings=SETTINGS | settings
+        game, decisions=decisions, out=folder, resume=True, settings=SETTINGS | settings
     )
     return folder
 
@@ -99,9 +97,19 @@ def learned(given: argparse.Namespace, mission: str) -> Iterator[tuple[str, str]
 
 
 def stranger(given: argparse.Namespace) -> Path:
-    """A network of another seed, which has met no teacher and nobody but its own copies."""
-    game, folder = intrigue.load("redacted_v1", honest=0.8), Path(given.out, "stranger")
-    return trained(game, folder, given.decisions or 16_000_000, seed=1, **STRANGER, **WITH_TALK)
+    """The first two stages of `pretrained`, cut short, with another seed.
+
+    So short a run with no warm start attacks its partner every time, whatever either says.
+    """
+    start: dict[str, Path] = {}
+    for stage, decisions in (("1-warm-start", 5_000_000), ("2-self-play", 10_000_000)):
+        config = CONFIGS / "pretrained" / "redacted" / f"{stage}.toml"
+        folder, budget = Path(given.out, "stranger", stage), given.decisions or decisions
+        intrigue_agents.train(
+            config, decisions=budget, seed=1, out=folder, resume=True, settings=start
+        )
+        start = {"init": folder}
+    return folder
 
 
 def by_mission(columns: list[dict[str, str]]) -> str:

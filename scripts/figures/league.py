@@ -64,11 +64,10 @@ def _arrests_again(agent: str, games: int) -> Figure:
 def partners() -> str:
     game, columns = intrigue.load("redacted_v0"), []
     for agent in (FIRST_NETWORK, _NETWORK):
-        result = match(game.spec, agent, SCRIPTED, 4000, partner=SCRIPTED)
-        column = {
-            f"wins beside a `{SCRIPTED}` partner, against two more": f"{result.win_rate:.1%}",
-            "its edge there": edge(result),
-        }
+        column = {}
+        for other in (SCRIPTED, _NEW_SCRIPTED):
+            result = match(game.spec, agent, other, 4000, partner=other)
+            column[f"edge beside a `{other}` partner, against two more"] = edge(result)
         for name, others in (("its own copies", agent), (f"`{SCRIPTED}` players", SCRIPTED)):
             named = guile.names_partner(game, others, agent, 2000)
             column[f"names its partner, among {name}"] = named.shown(".1%")
