@@ -87,7 +87,7 @@ def test_a_player_gives_the_same_in_python_as_in_the_loop(settings):
 def test_a_pretrained_network_plays_as_its_torch_form_does(name):
     agent = intrigue_agents.load("pretrained", name)
     saved = agent.checkpoint
-    shape = {"pointer": 32, "table": saved.arrays["pointer.table"]}
+    shape = {"pointer": saved.header.settings["pointer"], "table": saved.arrays["pointer.table"]}
     network = Network(agent.game, saved.header.settings["hidden"], **shape).frozen()
     set_weights(network, {k: a for k, a in saved.arrays.items() if not k.startswith("belief.")})
     rollout = intrigue_agents.Runner(name, 20).collect(agent, 60)
