@@ -102,7 +102,7 @@ def stranger(given: argparse.Namespace) -> Path:
     So short a run with no warm start attacks its partner every time, whatever either says.
     """
     start: dict[str, Path] = {}
-    for stage, decisions in (("1-warm-start", 5_000_000), ("2-self-play", 10_000_000)):
+    for stage, decisions in (("01-warm-start", 5_000_000), ("02-self-play", 10_000_000)):
         config = CONFIGS / "pretrained" / "redacted" / f"{stage}.toml"
         folder, budget = Path(given.out, "stranger", stage), given.decisions or decisions
         intrigue_agents.train(

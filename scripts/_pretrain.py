@@ -16,12 +16,25 @@ from intrigue_agents.training.run import TrainingResult
 
 STAGES = Path(__file__).parent.parent / "configs" / "pretrained"
 VERSION = 2
+BRANCHES = {
+    "redacted_v0": STAGES / "redacted" / "07-sharpening.toml",
+    "illuminati_v0": STAGES / "illuminati" / "4-beliefs.toml",
+}
+"""The networks that start from a stage of another."""
+
+
+def configs_of(name: str) -> list[Path]:
+    own = sorted((STAGES / name).glob("*.toml"))
+    if name not in BRANCHES:
+        return own
+    trunk = configs_of(BRANCHES[name].parent.name)
+    return trunk[: trunk.index(BRANCHES[name]) + 1] + own
 
 
 def stages(name: str, out: Path) -> Iterator[tuple[Path, TrainingResult]]:
     start: dict[str, Path] = {}
-    for config in sorted((STAGES / name).glob("*.toml")):
-        folder = out / name / config.stem
+    for config in configs_of(name):
+        folder = out / config.parent.name / config.stem
         yield config, intrigue_agents.train(config, out=folder, resume=True, settings=start)
         start = {"init": folder}
 

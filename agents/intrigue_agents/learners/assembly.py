@@ -67,7 +67,7 @@ def build(learner: Any, hardware: Hardware, seed: int) -> None:
         "barrier": (settings.barrier or settings.final_barrier, Barrier),
         "mixing": (settings.mixed, Mixing),
         "sides": (getattr(settings, "side_shaping", 0), SideShaping),
-        "reticence": (settings.talk_cost, Reticence),
+        "reticence": (settings.talk_cost or settings.vocabulary, Reticence),
         "average": (settings.average, Average),
         PAST: (PAST in settings.pool, PastSelves),
         EXPLOITERS: (settings.exploiters, Exploiters),

@@ -106,8 +106,14 @@ class NetworkSettings(Settings):
     """The share of games in which one of the network's sides hears nothing."""
     talk_cost: Weight = 0.0
     """What a seat pays for each statement, true or false, so that it speaks only to a purpose."""
+    vocabulary: tuple[str, ...] = ()
+    """Statements to prefer, true or false, so that it makes no private code of the others."""
+    jargon_cost: Weight = 0.05
+    """What it then pays on top for each of those others."""
     teacher: str = ""
     """An agent to imitate, such as scripted."""
+    taught: tuple[str, ...] = ()
+    """If any actions are named, it is imitated only where one of them is legal."""
     imitation: Weight = 2.0
     """The weight of imitating it, at the start."""
     final_imitation: Weight = 0.0

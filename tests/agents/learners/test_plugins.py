@@ -1,4 +1,5 @@
 import copy
+import re
 
 import numpy as np
 import pytest
@@ -25,6 +26,21 @@ def test_imitation_copies_the_teacher():
         for each in (learner("leduc_v0", **QUICK), ppo)
     )
     assert 4 * after < before
+
+
+def test_a_teacher_is_imitated_only_where_a_taught_action_is_legal():
+    ppo = learner("redacted_v0", teacher="scripted", taught=["search", "steal"], steps=60)
+    ppo.plugins["imitation"].starting(0)
+    minibatch = next(ppo.minibatches(played(ppo)))
+    output = ppo.network(minibatch)
+    _, loss = ppo.plugins["imitation"].losses(minibatch, output)["imitation_loss"]
+    taught = [ppo.game.action_names.index(name) for name in ("search", "steal")]
+    lessons = minibatch.action_mask[:, taught].any(axis=1)
+    logs = output.at(minibatch.notes["advice"]).detach().numpy()
+    assert lessons.any() and not lessons.all()
+    assert loss.item() == pytest.approx(-logs[lessons].sum() / len(logs), rel=1e-4)
+    with pytest.raises(intrigue.IntrigueError, match="steal"):
+        learner("redacted_v0", teacher="scripted", taught=["stael"])
 
 
 def test_a_barrier_keeps_a_bad_action_in_play():
@@ -169,6 +185,25 @@ def test_each_statement_costs_its_price_and_nothing_else_does():
     assert spoke.any() and (rollout.reward == -0.25 * spoke).all()
     with pytest.raises(intrigue.IntrigueError, match="leave out talk_cost"):
         learner("kuhn_v0", talk_cost=0.1)
+
+
+@pytest.mark.parametrize("talk_cost", [0, 0.25])
+def test_a_statement_outside_the_vocabulary_costs_more(talk_cost):
+    plain = ["say-team:+0-red", "say-team:+0-blue"]
+    ppo = learner("redacted_v1:honest=0.5", talk_cost=talk_cost, vocabulary=plain, jargon_cost=0.5)
+    rollout = played(ppo)
+    ppo.plugins["reticence"].collected(rollout)
+    names = np.array(ppo.game.action_names)[rollout.action]
+    spoke = np.array([n.startswith(("say-", "deny-", "ask-", "promise-")) for n in names])
+    is_plain = np.isin(names, plain)
+    for rows, price in ((is_plain, talk_cost), (spoke & ~is_plain, talk_cost + 0.5), (~spoke, 0)):
+        assert rows.any() and (rollout.reward[rows] == -price).all()
+
+
+@pytest.mark.parametrize("name", ["say-team:+0-rot", "board"])
+def test_a_vocabulary_holds_only_statements(name):
+    with pytest.raises(intrigue.IntrigueError, match=f"statement.*{re.escape(name)}"):
+        learner("redacted_v1", vocabulary=[name])
 
 
 def test_mixing_is_the_divergence_from_an_even_choice_among_the_legal_named_actions():

@@ -1,17 +1,27 @@
 """`Plugin`: what adds a loss or a note to any learner of the network."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from torch import Tensor
 
+from intrigue import Game, IntrigueError
+from intrigue.errors import unknown
 from intrigue_agents.core.rollout import Rollout
 from intrigue_agents.core.sitting import Moment
 from intrigue_agents.nn.network import Output
 
 Losses = Mapping[str, Tensor | tuple[float, Tensor]]
 """Terms of the loss by name, each alone or after its weight. Each is logged."""
+
+
+def named_actions(game: Game, names: Sequence[str]) -> np.ndarray:
+    """For each of the game's actions, whether a setting names it."""
+    for name in names:
+        if name not in game.action_names:
+            raise IntrigueError(unknown("action", name, game.action_names))
+    return np.isin(game.action_names, names)
 
 
 class Plugin:

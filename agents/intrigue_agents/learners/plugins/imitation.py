@@ -10,7 +10,7 @@ from intrigue import IntrigueError
 from intrigue_agents.core.asking import checked_actions
 from intrigue_agents.core.rollout import Rollout
 from intrigue_agents.core.sitting import Moment
-from intrigue_agents.learners.plugins import Losses, Plugin
+from intrigue_agents.learners.plugins import Losses, Plugin, named_actions
 from intrigue_agents.learners.settings import fade
 from intrigue_agents.nn.network import Output
 
@@ -21,6 +21,8 @@ class Imitation(Plugin):
         self._teachers = dict(
             zip(learner.games, learner.cast(learner.settings.teacher), strict=True)
         )
+        taught = learner.settings.taught
+        self._is_taught = named_actions(learner.game, taught) if taught else None
 
     def starting(self, spent: float) -> None:
         given = self.learner.settings
@@ -44,4 +46,9 @@ class Imitation(Plugin):
     def losses(self, minibatch: Rollout, output: Output) -> Losses:
         if not self._weight:
             return {}
-        return {"imitation_loss": (self._weight, -output.at(minibatch.notes["advice"]).mean())}
+        logs = output.at(minibatch.notes["advice"])
+        if self._is_taught is not None:
+            legal = minibatch.legal
+            is_lesson = np.logical_or.reduceat(self._is_taught[legal.columns], legal.starts[:-1])
+            logs = logs * self.learner.tensor(is_lesson)
+        return {"imitation_loss": (self._weight, -logs.mean())}

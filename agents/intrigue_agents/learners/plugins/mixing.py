@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from intrigue import IntrigueError
-from intrigue.errors import unknown
 from intrigue_agents.core.rollout import Rollout
-from intrigue_agents.learners.plugins import Losses, Plugin
+from intrigue_agents.learners.plugins import Losses, Plugin, named_actions
 from intrigue_agents.nn.layers import indices
 from intrigue_agents.nn.network import Output
 
@@ -25,11 +23,7 @@ class Mixing(Plugin):
 
     def __init__(self, learner: Any) -> None:
         super().__init__(learner)
-        names = learner.game.action_names
-        for name in learner.settings.mixed:
-            if name not in names:
-                raise IntrigueError(unknown("action", name, names))
-        self._is_mixed = np.isin(names, learner.settings.mixed)
+        self._is_mixed = named_actions(learner.game, learner.settings.mixed)
 
     def losses(self, minibatch: Rollout, output: Output) -> Losses:
         assert minibatch.weight is not None
